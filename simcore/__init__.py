@@ -1,0 +1,23 @@
+"""Monte Carlo balance analysis for Shadowrun's Matrix rules. An unofficial fan tool."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from simcore.errors import BadInput, Impossible
+from simcore.version import __version__
+
+if TYPE_CHECKING:
+    from simcore.api import describe, odds, replay, report, rulesets, scenarios
+
+__all__ = ["BadInput", "Impossible", "__version__", "describe", "odds", "replay", "report", "rulesets", "scenarios"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `simcore --help` does not wait for NumPy.
+    if name in __all__:
+        return getattr(importlib.import_module("simcore.api"), name)
+    raise AttributeError(f"module 'simcore' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,93 @@
+"""The commands."""
+
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+import simcore
+from simcore.cli import shared
+from simcore.errors import BadInput, unknown
+
+
+class _Commands(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in self.commands and not args[0].startswith("-") and not ctx.resilient_parsing:
+            raise unknown("command", args[0], self.commands)
+        return super().resolve_command(ctx, args)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(simcore.__version__, prog_name="simcore")
+def cli() -> None:
+    """Odds and balance for Shadowrun's Matrix rules. Start with 'simcore list' or 'simcore report'."""
+
+
+@cli.command()
+@shared.together(shared.scenario, shared.metric, shared.running, shared.method("auto"), shared.output)
+def odds(format: str, plot: str | None, **request: Any) -> None:
+    """The odds of a scenario. A range (8..20:2) or a list (4,6) sweeps a setting.
+
+    \b
+    simcore odds tn-test pool=6 tn=7
+    simcore odds ransack pool=8..20:2 host.rating=3..9 --plot ransack.png
+    """
+    shared.emit(lambda: simcore.odds(**request), format, plot)
+
+
+@cli.command()
+@shared.scenario
+@click.option("--trial", metavar="N", help="The trial with this number, from 0 (the default).")
+@click.option("--where", multiple=True, metavar="CONDITION", help="The first trial that meets it, such as 'tally>=8'.")
+@click.option("--typical", is_flag=True, help="An ordinary trial.")
+@click.option("--trials", metavar="N", help="How many trials to search. [default: 1e6]")
+@shared.seed
+def replay(**request: Any) -> None:
+    """One trial, roll by roll."""
+    click.echo(simcore.replay(**request))
+
+
+@cli.command("list")
+def list_() -> None:
+    """The scenarios and rulesets."""
+    from simcore import reference
+
+    shared.show([reference.scenario_table(), reference.ruleset_table()])
+
+
+@cli.command()
+@click.argument("scenario")
+@click.option("--rules", help="Show the values under this ruleset.")
+def describe(scenario: str, rules: str | None) -> None:
+    """A scenario's settings, rulings and metrics."""
+    from simcore import reference
+
+    shared.show(reference.description(scenario, rules))
+
+
+@cli.command()
+@click.argument("experiments", nargs=-1, metavar="[EXPERIMENT.toml]...")
+@click.option("--out", default="reports", show_default=True, metavar="FOLDER", help="Where to write the report.")
+@click.option("--format", default="html", show_default=True)
+@shared.together(shared.running, shared.method(None))
+def report(**request: Any) -> None:
+    """Run experiments and write an offline report. With no file, the bundled ones."""
+    click.echo(simcore.report(**request))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
+    try:
+        cli.main(prog_name="simcore", standalone_mode=False)
+    except BadInput as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        os._exit(130)  # An ordinary exit would wait for a thread that is still compiling.

@@ -1,0 +1,71 @@
+"""The two kinds of dice that run inside kernels: sampling and enumerating. Each is a record and a `draw`."""
+
+from typing import Any
+
+import numpy as np
+
+from simcore.dice.memory import byte_at, call_at, float_at, int_at, rarely
+from simcore.dice.stream import Word, advance, fraction, scramble, top_bits
+from simcore.dice.tables import FIRST_ROW, GUIDE_BITS, GUIDE_BYTES, ROW_BYTES, UNDECIDED, table_key
+
+MOST_ROLLS = 64
+
+SAMPLING = np.dtype([("state", "u8"), ("directory", "i8"), ("builder", "i8")])
+ENUMERATING = np.dtype(
+    [
+        *SAMPLING.descr,
+        ("chance", "f8"),  # of the path so far
+        ("rolls", "i8"),
+        ("chosen", "i8", MOST_ROLLS),
+        ("options", "i8", MOST_ROLLS),
+    ]
+)
+
+
+def built_table(directory: int, builder: int, key: int) -> Any:
+    table = int_at(directory + 8 * key)
+    if rarely(int_at(table + GUIDE_BYTES) == 0):
+        return call_at(builder, key)
+    return table
+
+
+def search(directory: int, builder: int, key: int, word: Word) -> int:
+    row = built_table(directory, builder, key) + FIRST_ROW
+    while float_at(row + 16) <= fraction(word):
+        row += ROW_BYTES
+    return int(float_at(row))
+
+
+def sample(dice: Any, roll: int, pool: int, other: int) -> Any:
+    """The next result on this trial's stream."""
+    key = table_key(roll, pool, other)
+    dice.state = advance(dice.state)
+    word = scramble(dice.state)
+    result = byte_at(int_at(dice.directory + 8 * key) + top_bits(word, GUIDE_BITS))
+    if rarely(result == UNDECIDED):
+        return search(dice.directory, dice.builder, key, word)
+    return result
+
+
+def walk(dice: Any, roll: int, pool: int, other: int) -> Any:
+    """The result that the current path gives this roll."""
+    this = dice.rolls
+    dice.rolls += 1
+    if this >= MOST_ROLLS:
+        # The kernel gives the cell up; random results let a rule that rolls until something happens come to an end.
+        return sample(dice, roll, pool, other)
+    table = built_table(dice.directory, dice.builder, table_key(roll, pool, other))
+    row = table + FIRST_ROW + ROW_BYTES * dice.chosen[this]
+    dice.options[this] = int_at(table + GUIDE_BYTES)
+    dice.chance *= float_at(row + 8)
+    return int(float_at(row))
+
+
+def next_path(dice: Any) -> bool:
+    """Turn the odometer, last roll first. False once every path has been walked."""
+    for roll in range(dice.rolls - 1, -1, -1):
+        dice.chosen[roll] += 1
+        if dice.chosen[roll] < dice.options[roll]:
+            return True
+        dice.chosen[roll] = 0
+    return False

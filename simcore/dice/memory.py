@@ -1,0 +1,56 @@
+"""The few machine-level operations that kernels need and Numba does not offer."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+
+def _reader(stored: Any, returned: Any) -> Any:
+    def read(typing: Any, address: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            pointer = builder.inttoptr(args[0], context.get_value_type(stored).as_pointer())
+            return context.cast(builder, builder.load(pointer), stored, returned)
+
+        return returned(types.int64), emit
+
+    return intrinsic(read)
+
+
+def _add_at(typing: Any, address: Any, amount: Any) -> Any:
+    kind = types.unliteral(amount)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = builder.inttoptr(args[0], args[1].type.as_pointer())
+        add = builder.fadd if isinstance(kind, types.Float) else builder.add
+        builder.store(add(builder.load(pointer), args[1]), pointer)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, kind), emit
+
+
+def _call_at(typing: Any, address: Any, argument: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        function = ir.FunctionType(ir.IntType(64), [ir.IntType(64)])
+        return builder.call(builder.inttoptr(args[0], function.as_pointer()), [args[1]])
+
+    return types.int64(types.int64, types.int64), emit
+
+
+def _rarely(typing: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bit = ir.IntType(1)
+        expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1")
+        return builder.call(expect, [args[0], bit(0)])
+
+    return types.boolean(types.boolean), emit
+
+
+byte_at = _reader(types.uint8, types.int64)
+int_at = _reader(types.int64, types.int64)
+float_at = _reader(types.float64, types.float64)
+add_at = intrinsic(_add_at)
+call_at = intrinsic(_call_at)
+rarely = intrinsic(_rarely)  # Tells the compiler to keep a branch out of the hot path.

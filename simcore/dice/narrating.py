@@ -1,0 +1,88 @@
+"""Dice that play one trial of a batch again in plain Python, and write down every roll."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from simcore.dice import faces
+from simcore.dice.base import Dice
+from simcore.dice.odds import Roll
+from simcore.dice.stream import advance, fraction, scramble, trial_state
+from simcore.dice.tables import outcomes
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def _pool(dice: Iterable[int]) -> str:
+    shown = sorted(dice)
+    return f"{counted(len(shown), 'die', 'dice')} [{' '.join(map(str, shown))}]"
+
+
+@dataclass
+class _HitsLine:
+    """Kept open, because a later question about this roll's ones or sixes settles its faces."""
+
+    opening: str
+    faces: list[int]
+    hits: int
+
+    def __str__(self) -> str:
+        return f"{self.opening}{_pool(self.faces)} = {counted(self.hits, 'hit')}"
+
+
+class NarratingDice(Dice):
+    def __init__(self, seed: int, trial: int) -> None:
+        with np.errstate(over="ignore"):
+            self._state = trial_state(seed, trial)
+        self._dealer = Random(f"{seed} {trial}")  # A stream of its own: showing faces must not disturb the trial's.
+        self._lines: list[str | _HitsLine] = []
+        self._last_hits = _HitsLine("", [], 0)
+
+    @property
+    def lines(self) -> list[str]:
+        return [str(line) for line in self._lines]
+
+    def say(self, line: str) -> None:
+        """Add a line to the replay. An empty one is dropped."""
+        if line:
+            self._lines.append(line)
+
+    def draw(self, roll: int, dice: int, other: int, *, label: str = "") -> int:
+        with np.errstate(over="ignore"):
+            self._state = advance(self._state)
+            position = fraction(scramble(self._state))
+        table = outcomes(roll, dice, other)
+        result = int(table.results[table.cumulative.searchsorted(position, "right")])
+        opening, last = f"  {label}: " if label else "  ", self._last_hits
+        if roll == Roll.HITS:
+            self._last_hits = _HitsLine(opening, faces.hit_faces(self._dealer, dice, result), result)
+            self._lines.append(self._last_hits)
+        elif roll == Roll.SIXES:
+            last.faces = faces.with_sixes(last.faces, result)
+        elif roll == Roll.GLITCH:
+            last.faces = faces.with_ones(self._dealer, last.faces, other, bool(result))
+        else:
+            self._lines.append(opening + self._described(Roll(roll), dice, other, result))
+        return result
+
+    def _described(self, roll: Roll, dice: int, other: int, result: int) -> str:
+        dealer = self._dealer
+        match roll:
+            case Roll.NET_HITS:
+                own, opposing = faces.opposed_hits(dealer, dice, other, result)
+                ours, theirs = faces.hit_faces(dealer, dice, own), faces.hit_faces(dealer, other, opposing)
+                against = f" against {_pool(theirs)} = {counted(opposing, 'hit')}: {result} net" if other else ""
+                return f"{_pool(ours)} = {counted(own, 'hit')}{against}"
+            case Roll.EXPLODING_HITS:
+                chains = " ".join(faces.exploding_faces(dealer, dice, result))
+                return f"{counted(dice, 'die', 'dice')} [{chains}] = {counted(result, 'hit')}"
+            case Roll.SUCCESSES:
+                shown = _pool(faces.success_faces(dealer, dice, other, result))
+                return f"{shown} at TN {other} = {counted(result, 'success', 'successes')}"
+            case Roll.HIGHEST:
+                return f"{_pool(faces.highest_faces(dealer, dice, result))}, highest {result}"
+        return f"{dice}D{other} [{' '.join(map(str, faces.shares(dealer, roll, dice, other, result)))}] = {result}"

@@ -1,0 +1,35 @@
+"""Random words: a SplitMix64 stream for every trial. All unsigned arithmetic lives here.
+
+Mixing uint64 with int64 gives float64, so every constant is a NumPy uint64.
+"""
+
+import numpy as np
+
+Word = np.uint64
+
+STEP = Word(0x9E3779B97F4A7C15)
+MULTIPLIER_1, MULTIPLIER_2 = Word(0xBF58476D1CE4E5B9), Word(0x94D049BB133111EB)
+
+
+def scramble(state: Word) -> Word:
+    word = (state ^ (state >> Word(30))) * MULTIPLIER_1
+    word = (word ^ (word >> Word(27))) * MULTIPLIER_2
+    return word ^ (word >> Word(31))
+
+
+def advance(state: Word) -> Word:
+    return state + STEP
+
+
+def trial_state(seed: int, trial: int) -> Word:
+    """Where a trial's stream starts. Hashing both numbers keeps neighbouring seeds and trials unrelated."""
+    return scramble(scramble(advance(Word(seed))) + Word(trial) * STEP)
+
+
+def top_bits(word: Word, bits: int) -> np.int64:
+    return np.int64(word >> Word(64 - bits))
+
+
+def fraction(word: Word) -> np.float64:
+    """A word as a number from 0 up to, but not including, 1."""
+    return top_bits(word, 53) * 2.0**-53

@@ -1,0 +1,71 @@
+"""Distribution tables laid out for kernels, each built the first time that a roll asks for it.
+
+A table is a guide, the number of possible results, and a row (result, chance, cumulative chance) for each.
+The guide gives the result for the top bits of a random word, or UNDECIDED where those bits straddle two results.
+Sampling is by inverse CDF, which is monotone: on one stream, a larger pool never rolls fewer hits.
+"""
+
+import ctypes
+import threading
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcore.dice.base import LARGEST
+from simcore.dice.odds import Roll, chances
+
+GUIDE_BITS = 11
+GUIDE_BYTES = 1 << GUIDE_BITS
+UNDECIDED = 255
+FIRST_ROW, ROW_BYTES = GUIDE_BYTES + 8, 24
+SPAN = LARGEST + 1
+_EDGES = np.arange(GUIDE_BYTES + 1) / GUIDE_BYTES
+
+
+class Outcomes(NamedTuple):
+    """The possible results of one roll, in ascending order."""
+
+    results: NDArray[np.int64]
+    chances: NDArray[np.float64]
+    cumulative: NDArray[np.float64]
+
+
+def table_key(roll: int, dice: int, other: int) -> int:
+    return (roll * SPAN + other) * SPAN + dice
+
+
+def outcomes(roll: int, dice: int, other: int) -> Outcomes:
+    every = chances(roll, dice, other)
+    results = np.flatnonzero(every > 0)
+    cumulative = np.cumsum(every[results])
+    return Outcomes(results, every[results], cumulative / cumulative[-1])
+
+
+def _laid_out(rows: Outcomes) -> NDArray[np.uint8]:
+    first = rows.cumulative.searchsorted(_EDGES[:-1], "right")
+    decided = rows.cumulative[first] >= _EDGES[1:]
+    guide = np.where(decided, np.minimum(rows.results[first], UNDECIDED), UNDECIDED).astype(np.uint8)
+    count = np.array([len(rows.results)], np.int64)
+    return np.concatenate([guide, count.view(np.uint8), np.column_stack(rows).ravel().view(np.uint8)])
+
+
+_BLANK = np.append(np.full(GUIDE_BYTES, UNDECIDED, np.uint8), np.zeros(8, np.uint8))
+_directory = np.full(len(Roll) * SPAN * SPAN, _BLANK.ctypes.data, np.int64)
+_built: dict[int, NDArray[np.uint8]] = {}
+_building = threading.Lock()
+
+
+def _build(key: int) -> int:
+    with _building:
+        if key not in _built:
+            _built[key] = _laid_out(outcomes(key // SPAN**2, key % SPAN, key // SPAN % SPAN))
+    _directory[key] = address = _built[key].ctypes.data
+    return address
+
+
+_callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(_build)
+
+# Kernels get these two addresses as data, which keeps them cacheable.
+DIRECTORY = _directory.ctypes.data
+BUILDER = ctypes.cast(_callback, ctypes.c_void_p).value or 0

@@ -1,0 +1,24 @@
+"""Declares, compiles and runs scenarios. Knows no game. A rule's file needs only the names exported here."""
+
+from simcore.engine.binding import Source
+from simcore.engine.fields import NONE, Choice, metric, ruling, setting, stat
+from simcore.engine.records import Outcome, Settings, State, Unused, because
+from simcore.engine.scenario import scenario
+from simcore.errors import Impossible
+
+__all__ = [
+    "NONE",
+    "Choice",
+    "Impossible",
+    "Outcome",
+    "Settings",
+    "Source",
+    "State",
+    "Unused",
+    "because",
+    "metric",
+    "ruling",
+    "scenario",
+    "setting",
+    "stat",
+]

@@ -1,0 +1,86 @@
+"""How a scenario declares its settings, rulings and metrics. A field's annotation gives its type."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from simcore.engine.binding import Source
+
+NONE = -1
+"""The value of an optional number that is not set."""
+
+REQUIRED: Any = object()
+
+Reader = Callable[[str, "Source"], Any]
+
+
+class Choice(IntEnum):
+    """A set of words, numbered from 0 in the order written: TRACK_LINE is typed as track-line."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> int:
+        return count
+
+    def __str__(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+
+@dataclass(frozen=True)
+class Field:
+    role: Literal["setting", "ruling", "stat", "metric"]
+    help: str
+    default: Any = REQUIRED
+    low: int = 0
+    high: int = 0
+    optional: bool = False
+    assumed: bool = False
+    warning: bool = False
+    table: str = ""
+    reader: Reader | None = None
+    type: Any = int
+
+
+def setting(
+    help: str,
+    default: Any,
+    low: int = 0,
+    high: int = 0,
+    *,
+    optional: bool = False,
+    table: str = "",
+    reader: Reader | None = None,
+) -> Any:
+    """Something that the user chooses.
+
+    `default` may be a function of the other settings. A number lies from `low` to `high`, or is 'none' if `optional`.
+    A field that holds Settings is filled from the row of the ruleset's `table` that the user names;
+    any other text goes to `reader`, which returns what the ruleset would have held.
+    """
+    optional = optional or default == NONE
+    return Field(
+        "setting", help, "none" if default == NONE else default, low, high, optional, table=table, reader=reader
+    )
+
+
+def ruling(help: str, low: int = 0, high: int = 0, *, assumed: bool = False, reader: Reader | None = None) -> Any:
+    """A reading of an unclear rule. The ruleset gives its value, and results list it. `assumed`: no source has it."""
+    return Field("ruling", help, REQUIRED, low, high, assumed=assumed, reader=reader)
+
+
+def stat(help: str, low: int = 0, high: int = 0, *, default: Any = REQUIRED, reader: Reader | None = None) -> Any:
+    """A number that the sources state, or a column of one of their tables. The ruleset gives its value."""
+    return Field("stat", help, "none" if default == NONE else default, low, high, default == NONE, reader=reader)
+
+
+def metric(help: str, *, low: int = 0, warning: bool = False) -> Any:
+    """What a trial reports: a whole number from `low` up, a yes or no, or a Choice.
+
+    `help` is a clause for a yes or no ("the test succeeds") and a noun otherwise ("hits").
+    A `warning` is reported whenever it happens, asked for or not, and otherwise left out.
+    """
+    return Field("metric", help, low=low, warning=warning)

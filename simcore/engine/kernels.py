@@ -1,0 +1,94 @@
+"""The loops that play trials and count their results. Each is compiled around one scenario's rule.
+
+Both kernels work through a list of jobs, one for each cell, and take only numbers and addresses.
+A cell's histogram is indexed [value, metric], the value counted from the metric's lowest.
+A kernel returns 0, or else the bits of a trial's values that did not fit, so that the caller can widen the histogram.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simcore.dice.compiled import ENUMERATING, MOST_ROLLS, SAMPLING, next_path
+from simcore.dice.memory import add_at, int_at, rarely
+from simcore.dice.stream import trial_state
+from simcore.engine.stack import load_record
+
+JOB = np.dtype([(name, "i8") for name in ("settings", "histogram", "first", "last", "kept")])
+"""The addresses of a cell's settings and histogram, the trials to play, and where to keep each one's metrics, or 0."""
+
+new_job: Any = JOB
+new_sampling_dice: Any = SAMPLING
+new_enumerating_dice: Any = ENUMERATING
+
+
+# These four stand for the scenario's own.
+def new_settings() -> Any: ...
+def new_outcome() -> Any: ...
+def play(p: Any, dice: Any, out: Any) -> Any: ...
+def values_of(out: Any) -> Any: ...
+
+
+JOB_BYTES = JOB.itemsize
+
+
+def count(histogram: int, width: int, values: Any, weight: Any) -> Any:
+    bits = 0
+    for value in values:
+        bits |= value
+    # The width is a power of two, so this one test catches any value that is too large or negative.
+    if rarely(bits & -width != 0):
+        return bits
+    for value in values:
+        add_at(histogram + 8 * len(values) * value, weight)
+        histogram += 8
+    return 0
+
+
+def sample_trials(jobs: int, job_count: int, width: int, directory: int, builder: int, seed: int) -> Any:
+    """Play trials `first` to `last` of each job, each on its own stream."""
+    job, p, dice = new_job(), new_settings(), new_sampling_dice()
+    dice.directory, dice.builder = directory, builder
+    for index in range(job_count):
+        load_record(job, jobs + index * JOB_BYTES)
+        load_record(p, job.settings)
+        for trial in range(job.first, job.last):
+            dice.state = trial_state(seed, trial)
+            out = new_outcome()
+            play(p, dice, out)
+            values = values_of(out)
+            if rarely(job.kept != 0):
+                for value in values:
+                    add_at(job.kept, value)
+                    job.kept += 8
+            overflow = count(job.histogram, width, values, 1)
+            if overflow:
+                return overflow
+    return 0
+
+
+def walk_paths(jobs: int, job_count: int, width: int, directory: int, builder: int, stop: int) -> Any:
+    """Play every path through each job's rolls, weighted by its chance.
+
+    A cell that needs more than `last` paths is given up. For each that is finished, 1 is added at `kept`.
+    `stop` is the address of a flag that ends the walk early.
+    """
+    job, p = new_job(), new_settings()
+    for index in range(job_count):
+        load_record(job, jobs + index * JOB_BYTES)
+        load_record(p, job.settings)
+        dice = new_enumerating_dice()
+        dice.directory, dice.builder = directory, builder
+        for _ in range(job.last):
+            dice.chance, dice.rolls = 1.0, 0
+            out = new_outcome()
+            play(p, dice, out)
+            if dice.rolls > MOST_ROLLS or int_at(stop):
+                break
+            overflow = count(job.histogram, width, values_of(out), dice.chance)
+            if overflow:
+                return overflow
+            if not next_path(dice):
+                add_at(job.kept, 1)
+                break
+    return 0

@@ -1,0 +1,126 @@
+"""What rules read and write: plain objects in Python, and records of 64-bit integers inside kernels.
+
+A field is an int, a bool, a Choice, another record, or `Annotated[tuple[T, ...], size]` (`list[T]` in a State).
+The size is a capacity, or a Choice with one item for each of its words. Text fields stay in Python, for narration.
+"""
+
+import inspect
+import struct
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Annotated, Any, ClassVar, get_args, get_origin
+
+import numpy as np
+
+from simcore.engine.fields import Choice, Field
+
+Unused = Iterator[tuple[str, str]]
+_INT = struct.Struct("q")
+
+
+class Record:
+    fields: ClassVar[dict[str, Field]] = {}
+
+    def __init_subclass__(cls) -> None:
+        inherited = {name: field for base in cls.__bases__ for name, field in getattr(base, "fields", {}).items()}
+        own = {
+            name: replace(vars(cls).get(name, Field("stat", "")), type=kind)
+            for name, kind in inspect.get_annotations(cls, eval_str=True).items()
+        }
+        cls.fields = inherited | own
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self.fields)})"
+
+
+class Settings(Record):
+    """A scenario's settings, its rulings, or a row of a table. Rules never change them.
+
+    A property is worked out once for each cell, in plain Python, and reaches the kernel as one more field.
+    """
+
+    def check(self) -> None:
+        """Raise Impossible if the rules forbid these settings together."""
+
+    def unused(self) -> Unused:
+        """Each setting or ruling that cannot affect the result as things stand, and why."""
+        return iter(())
+
+
+def because(reason: str, *names: str) -> Unused:
+    """Several settings that are unused for one reason."""
+    return ((name, reason) for name in names)
+
+
+class State(Record):
+    """What changes during a trial. `State()` starts with every number at 0.
+
+    In a kernel it lives on the stack: pass it to other rules, but do not return it or store it in another State.
+    """
+
+    def __init__(self) -> None:
+        for name, field in self.fields.items():
+            setattr(self, name, _zero(field.type))
+
+
+class Outcome(State):
+    """A scenario's metrics. The first is its headline."""
+
+
+def is_a(kind: Any, base: type) -> bool:
+    return inspect.isclass(kind) and issubclass(kind, base)
+
+
+def is_series(kind: Any) -> bool:
+    return get_origin(kind) is Annotated
+
+
+def series(kind: Any) -> tuple[Any, int, type[Choice] | None]:
+    """A series' item type, its capacity, and the Choice that indexes it, if one does."""
+    container, size = get_args(kind)
+    index = size if is_a(size, Choice) else None
+    return get_args(container)[0], len(size) if index else size, index
+
+
+def _zero(kind: Any) -> Any:
+    if is_series(kind):
+        item, capacity, _ = series(kind)
+        return [_zero(item) for _ in range(capacity)]
+    return kind(0) if is_a(kind, Choice) else kind()
+
+
+@cache
+def layout(record: type[Record]) -> dict[str, Any]:
+    """The type of everything that reaches a kernel, in order."""
+    properties = inspect.getmembers(record, lambda member: isinstance(member, property))
+    kinds = {name: field.type for name, field in record.fields.items()}
+    kinds |= {name: inspect.get_annotations(member.fget, eval_str=True)["return"] for name, member in properties}
+    return {name: kind for name, kind in kinds.items() if kind is not str}
+
+
+@cache
+def dtype(kind: Any) -> np.dtype[Any]:
+    if is_series(kind):
+        item, capacity, _ = series(kind)
+        return np.dtype((dtype(item), (capacity,)))
+    if is_a(kind, Record):
+        return np.dtype([(name, dtype(inner)) for name, inner in layout(kind).items()], align=True)
+    return np.dtype(np.int64)
+
+
+def packed(settings: Settings) -> bytes:
+    """Settings as a kernel reads them."""
+    record: type = type(settings)
+    return b"".join([_packed(getattr(settings, name), kind) for name, kind in layout(record).items()])
+
+
+def _packed(value: Any, kind: Any) -> bytes:
+    if isinstance(value, int):
+        return _INT.pack(value)
+    if isinstance(value, Settings):
+        # The cells of a sweep share their hosts and rulings, so each is packed once.
+        memo: dict[str, bytes] = vars(value)
+        return memo.get("_packed") or memo.setdefault("_packed", packed(value))
+    items = b"" if value is None else b"".join([_packed(item, series(kind)[0]) for item in value])
+    return items.ljust(dtype(kind).itemsize, b"\0")

@@ -1,0 +1,40 @@
+"""A scenario: one function that plays a trial, with the settings and metrics that its annotations name."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from simcore.dice import Dice
+from simcore.engine.records import Outcome, Settings
+
+Play = Callable[[Any, Dice, Any], None]
+PlayT = TypeVar("PlayT", bound=Play)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    summary: str
+    default_rules: str
+    enumerable: bool
+    play: Play
+    settings: type[Settings]
+    outcome: type[Outcome]
+
+
+def scenario(*, rules: str, enumerable: bool = True) -> Callable[[PlayT], PlayT]:
+    """Declare `play(p, dice, out)` a scenario, named after the function. It stays a function that rules can call.
+
+    `rules` is its default ruleset; any of the same era will do.
+    Without `enumerable`, method 'auto' does not even try for exact odds.
+    """
+
+    def declare(play: PlayT) -> PlayT:
+        settings, _, outcome = (each.annotation for each in inspect.signature(play, eval_str=True).parameters.values())
+        summary = " ".join((inspect.getdoc(play) or "").split("\n\n")[0].split())
+        name = play.__name__.replace("_", "-")
+        vars(play)["scenario"] = Scenario(name, summary, rules, enumerable, play, settings, outcome)
+        return play
+
+    return declare

@@ -1,0 +1,59 @@
+"""Records on a kernel's stack, where the compiler can keep their fields in registers and counts no references."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from simcore.engine.records import Outcome
+
+
+def blank_record(layout: np.dtype[Any]) -> Any:
+    """A function for kernels that returns a record of zeros."""
+    record = from_dtype(layout)
+
+    def blank(typing: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            words = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), layout.itemsize // 8))
+            cgutils.memset(builder, words, context.get_constant(types.intp, layout.itemsize), 0)
+            return builder.bitcast(words, context.get_value_type(record))
+
+        return record(), emit
+
+    return intrinsic(blank)
+
+
+def metric_values(outcome: type[Outcome]) -> Any:
+    """A function for kernels that returns a trial's metrics as a tuple, each counted from its lowest value."""
+    result = types.UniTuple(types.int64, len(outcome.fields))
+
+    def values(typing: Any, record: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            word = ir.IntType(64)
+            first = builder.bitcast(args[0], word.as_pointer())
+            each = []
+            for position, field in enumerate(outcome.fields.values()):
+                value = builder.load(builder.gep(first, [word(position)]))
+                if field.type is bool:
+                    value = builder.zext(builder.icmp_signed("!=", value, word(0)), word)
+                each.append(builder.sub(value, word(field.low)))
+            return context.make_tuple(builder, result, each)
+
+        return result(record), emit
+
+    return intrinsic(values)
+
+
+def _load_record(typing: Any, record: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        source = builder.inttoptr(args[1], args[0].type)
+        cgutils.raw_memcpy(builder, args[0], source, context.get_constant(types.intp, record.size), 1)
+        return context.get_dummy_value()
+
+    return types.none(record, types.int64), emit
+
+
+load_record = intrinsic(_load_record)

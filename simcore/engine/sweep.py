@@ -1,0 +1,187 @@
+"""A request's settings, spread out into one cell for each combination of the swept values."""
+
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice, product
+from pathlib import Path
+from typing import Any
+
+from simcore.engine.binding import Source, assemble, bind, declared, plain, resolved
+from simcore.engine.fields import Field
+from simcore.engine.records import Settings
+from simcore.engine.ruleset import Ruleset, load_ruleset
+from simcore.engine.scenario import Scenario
+from simcore.errors import BadInput, Impossible, unknown
+from simcore.files import key
+
+MOST_CELLS = 1_000_000
+_RANGE = re.compile(r"\s*(-?[0-9]{1,9})\s*(?:\.\.\.?|…)\s*(-?[0-9]{1,9})\s*(?::\s*([0-9]{1,9})\s*)?")
+
+
+class Sweep:
+    """The cells of one scenario under one ruleset. The last swept setting varies fastest."""
+
+    def __init__(
+        self, scenario: Scenario, ruleset: Ruleset, settings: Mapping[str, Any], folder: Path = Path()
+    ) -> None:
+        self.scenario, self.ruleset = scenario, ruleset
+        self.fields = dict(declared(scenario.settings.fields))
+        self._source = Source(ruleset, folder)
+        self._check_era()
+        self.fixed: dict[str, Any] = {}
+        self.swept: dict[str, list[Any]] = {}
+        for path, value in dotted(settings):
+            self._add(path, value)
+        if (size := math.prod(map(len, self.swept.values()))) > MOST_CELLS:
+            raise BadInput(f"This sweep has {size:,} cells. The limit is {MOST_CELLS:,}: sweep fewer values.")
+
+        self.cells: list[Settings] = []
+        """The cells that the rules allow."""
+        self.positions: list[int] = []
+        """Where each of those stands among all the combinations."""
+        self.impossible: dict[int, str] = {}
+        """Why each other combination is not applicable."""
+        self._fill()
+        self._unused = self._unused_everywhere()
+
+    def __len__(self) -> int:
+        return len(self.cells) + len(self.impossible)
+
+    @cached_property
+    def axes(self) -> dict[str, list[Any]]:
+        """The swept values, spelt the standard way."""
+        return {path: [self._label(path, value) for value in values] for path, values in self.swept.items()}
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Every setting, ruling and number that the result depends on. One that varies is a list of its values."""
+        seen: dict[str, dict[str, Any]] = {}
+        for name, field in self.scenario.settings.fields.items():
+            for value in dict.fromkeys([getattr(cell, name) for cell in self.cells]):
+                for path, each in resolved(field, name, value):
+                    seen.setdefault(path, {})[repr(each)] = each
+        used = {path: list(each.values()) for path, each in seen.items() if not self.why_unused(path)}
+        return {path: each if len(each) > 1 else each[0] for path, each in used.items()}
+
+    def _check_era(self) -> None:
+        default = load_ruleset(self.scenario.default_rules)
+        if self.ruleset.era != default.era:
+            raise BadInput(
+                f"{self.scenario.name} is a {default.era} scenario, but {self.ruleset.name} is a {self.ruleset.era} "
+                f"ruleset. Use a {default.era} one, such as {default.name}."
+            )
+
+    def _add(self, path: str, value: Any) -> None:
+        if path not in self.fields:
+            if path.startswith("rules.") and path.removeprefix("rules.") in self.ruleset.values:
+                raise BadInput(f"{path} would be ignored: {self.scenario.name} does not depend on it. Leave it out.")
+            raise unknown(f"{self.scenario.name} setting", path, self.fields)
+        if path in self.fixed or path in self.swept:
+            raise BadInput(f"{path} is set twice. To try both values, write {path}=a,b.")
+        if (values := _spread(path, value, self._source.folder)) is None:
+            self.fixed[path] = value
+        else:
+            self.swept[path] = values
+
+    def _label(self, path: str, value: Any) -> Any:
+        field = self.fields[path]
+        bound = bind(field, path, value, {}, self._source)
+        return str(value).strip() if field.reader else plain(field, bound)
+
+    def _fill(self) -> None:
+        kind = self.scenario.settings
+        constant: dict[str, Any] = {}
+        varying: list[tuple[str, list[int], dict[tuple[int, ...], Any]]] = []
+        for name, field in kind.fields.items():
+            axes = [axis for axis, path in enumerate(self.swept) if path.partition(".")[0] == name]
+            if axes:
+                varying.append((name, axes, self._variants(name, field)))
+            elif name in self.fixed or not callable(field.default):
+                constant[name] = bind(field, name, field.default, self.fixed, self._source)
+        for position, index in enumerate(product(*(range(len(values)) for values in self.swept.values()))):
+            values = constant.copy()
+            for name, axes, variants in varying:
+                values[name] = variants[tuple([index[axis] for axis in axes])]
+            try:
+                cell = assemble(kind, values)
+                cell.check()
+            except Impossible as error:
+                self.impossible[position] = str(error)
+            else:
+                self.cells.append(cell)
+                self.positions.append(position)
+        if not self.cells:
+            raise Impossible(self.impossible[0])
+
+    def _variants(self, name: str, field: Field) -> dict[tuple[int, ...], Any]:
+        """One top-level field, bound once for each combination of the swept settings inside it."""
+        own = {path: values for path, values in self.swept.items() if path.partition(".")[0] == name}
+        return {
+            index: bind(field, name, field.default, self.fixed | dict(zip(own, values, strict=True)), self._source)
+            for index, values in zip(
+                product(*(range(len(v)) for v in own.values())), product(*own.values()), strict=True
+            )
+        }
+
+    def _unused_everywhere(self) -> dict[str, str]:
+        unused = dict(self.cells[0].unused())
+        for cell in self.cells:
+            if not unused:
+                break
+            here = dict(cell.unused())
+            if not unused.keys() <= here.keys():
+                unused = {
+                    path: why for path, why in (here | unused).items() if _under(path, here) and _under(path, unused)
+                }
+        return unused
+
+    def why_unused(self, path: str) -> str:
+        """Why a setting matters in no cell, or nothing if it does matter."""
+        return _under(path, self._unused)
+
+
+def _under(path: str, reasons: Mapping[str, str]) -> str:
+    """The reason given for a dotted name, or for anything that it is part of."""
+    while path and path not in reasons:
+        path = path.rpartition(".")[0]
+    return reasons.get(path, "")
+
+
+def dotted(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Settings by dotted name, whether they came nested, as in TOML, or not."""
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from dotted(value, f"{prefix}{key(name)}.")
+        else:
+            yield prefix + key(name), value
+
+
+def _spread(path: str, value: Any, folder: Path) -> list[Any] | None:
+    """The values of a list or a range such as 8..20:2, or None for a single value."""
+    if isinstance(value, str):
+        if not ("," in value or _RANGE.fullmatch(value)) or os.path.isfile(folder / value):
+            return None
+        each: Iterable[Any] = (item for part in value.split(",") if part.strip() for item in _range(path, part))
+    elif isinstance(value, Iterable):
+        each = value
+    else:
+        return None
+    values = list(islice(each, MOST_CELLS + 1))
+    if not values:
+        raise BadInput(f"{path} has no values to sweep. Give at least one.")
+    if len(values) > MOST_CELLS:
+        raise BadInput(f"{path} sweeps more than {MOST_CELLS:,} values, the limit.")
+    return list({str(item).lower(): item for item in values}.values())
+
+
+def _range(path: str, text: str) -> Sequence[Any]:
+    match = _RANGE.fullmatch(text)
+    if not match:
+        return [text.strip()]
+    first, last, step = int(match[1]), int(match[2]), int(match[3] or 1)
+    if step == 0:
+        raise BadInput(f"{path}={text} has a step of 0. Use a step of 1 or more.")
+    return range(first, last + 1, step) if first <= last else range(first, last - 1, -step)

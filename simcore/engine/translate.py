@@ -1,0 +1,170 @@
+"""Prepares plain Python rules for Numba, so that a rule's file needs to know nothing about it.
+
+Starting from one function, this finds every function that it calls, and rewrites each one's source:
+narration is cut out, constants are written in, and `dice.hits(n)` becomes a call of `Dice.hits`.
+The rewritten source is all that gets compiled, so its digest is a cache key that cannot go stale.
+"""
+
+import ast
+import copy
+import hashlib
+import inspect
+import linecache
+import pickle
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import EnumMeta
+from functools import lru_cache
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from simcore.dice import Dice
+from simcore.engine.records import Record, dtype, is_a
+from simcore.errors import BadInput
+
+_UNBOUND: Any = object()
+
+
+@dataclass
+class Program:
+    """A function and all that it reaches. Each function and outside object has one name throughout."""
+
+    functions: dict[str, tuple[ast.FunctionDef, str]] = field(default_factory=dict)
+    """The rewritten source of each function, and its file. The first is the entry point."""
+    objects: dict[str, Any] = field(default_factory=dict)
+    calls: Counter[str] = field(default_factory=Counter)
+
+    def digest(self) -> str:
+        sources = [ast.dump(tree) for tree, _ in self.functions.values()]
+        objects = [f"{name}={_identity(value)}" for name, value in self.objects.items()]
+        return hashlib.sha256("\n".join(sources + objects).encode()).hexdigest()
+
+
+def translate(entry: Callable[..., Any], stand_ins: Mapping[Any, Any]) -> Program:
+    """`stand_ins` replaces functions that `entry` reaches, such as `Dice.draw`, with others."""
+    translator = _Translator(stand_ins)
+    translator.name_of(entry)
+    return translator.program
+
+
+def _identity(value: Any) -> str:
+    if isinstance(value, np.dtype):
+        return str(value.descr)
+    if callable(value):
+        named = getattr(value, "__qualname__", getattr(value, "__name__", type(value).__name__))
+        return f"{named}{getattr(value, '_fields', '')}"
+    return hashlib.sha256(pickle.dumps(value)).hexdigest()
+
+
+class _Translator:
+    def __init__(self, stand_ins: Mapping[Any, Any]) -> None:
+        self.program = Program()
+        self._stand_ins = stand_ins
+        self._names: dict[int, str] = {}
+
+    def name_of(self, value: Any) -> str:
+        if isinstance(value, FunctionType):
+            value = self._stand_ins.get(value, value)
+        if is_a(value, Record):
+            value = dtype(value)
+        if id(value) not in self._names:
+            plain = getattr(value, "__name__", "value").strip("<>")
+            name = self._names[id(value)] = f"{plain}_{len(self._names)}_"
+            if isinstance(value, FunctionType):
+                tree = copy.deepcopy(_definition(value))
+                self.program.functions[name] = tree, value.__code__.co_filename
+                _Rewriter(self, value).rewrite(tree, name)
+            else:
+                self.program.objects[name] = value
+        self.program.calls[self._names[id(value)]] += 1
+        return self._names[id(value)]
+
+
+def _definition(function: FunctionType) -> ast.FunctionDef:
+    code = function.__code__
+    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    candidates = [tree for tree in _definitions(source) if tree.name == code.co_name]
+    if not candidates:
+        raise BadInput(f"{code.co_filename}, line {code.co_firstlineno}: write a rule with 'def', in a file.")
+    return min(candidates, key=lambda tree: abs(tree.lineno - code.co_firstlineno))
+
+
+@lru_cache(maxsize=256)
+def _definitions(source: str) -> list[ast.FunctionDef]:
+    top = ast.parse(source).body
+    methods = [node for tree in top if isinstance(tree, ast.ClassDef | ast.FunctionDef) for node in tree.body]
+    return [node for node in top + methods if isinstance(node, ast.FunctionDef)]
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, translator: _Translator, function: FunctionType) -> None:
+        code = function.__code__
+        self._translator = translator
+        self._locals = {*code.co_varnames, *code.co_cellvars}
+        self._outside = function.__globals__
+        if function.__closure__:
+            self._outside = self._outside | dict(inspect.getclosurevars(function).nonlocals)
+
+    def rewrite(self, tree: ast.FunctionDef, name: str) -> None:
+        tree.name, tree.decorator_list, tree.returns = name, [], None
+        parameters = tree.args
+        # Numba has no keyword-only parameters, so those that are not narration become ordinary ones.
+        for parameter, default in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True):
+            if parameter.arg != "label":
+                parameters.args.append(parameter)
+                parameters.defaults += [default] if default else []
+        parameters.kwonlyargs, parameters.kw_defaults = [], []
+        for parameter in parameters.args:
+            parameter.annotation = None
+        self.generic_visit(tree)
+        ast.fix_missing_locations(tree)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        if isinstance(node.value, ast.Constant) or self._dice_method(node.value) == "say":
+            return ast.copy_location(ast.Pass(), node)
+        return self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
+        return self.generic_visit(ast.copy_location(plain, node))
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        node.keywords = [keyword for keyword in node.keywords if keyword.arg != "label"]
+        if isinstance(self._value(node.func), EnumMeta):  # In a kernel, a Choice is its number.
+            return self.visit(node.args[0])
+        method = self._dice_method(node)
+        self.generic_visit(node)
+        if method and isinstance(node.func, ast.Attribute):
+            node.args.insert(0, node.func.value)
+            node.func = self._reference(getattr(Dice, method), node)
+        return node
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        value = self._value(node)
+        return node if value is _UNBOUND else self._reference(value, node)
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        value = self._value(node)
+        return self.generic_visit(node) if value is _UNBOUND else self._reference(value, node)
+
+    def _dice_method(self, node: ast.expr) -> str:
+        """Records have no methods, so a local's method with one of these names is the dice's."""
+        match node:
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=owner), attr=name)) if owner in self._locals:
+                return name if name in vars(Dice) else ""
+        return ""
+
+    def _value(self, node: ast.expr) -> Any:
+        if isinstance(node, ast.Name) and node.id not in self._locals:
+            return self._outside.get(node.id, _UNBOUND)
+        if isinstance(node, ast.Attribute) and isinstance(owner := self._value(node.value), ModuleType | EnumMeta):
+            return getattr(owner, node.attr, _UNBOUND)
+        return _UNBOUND
+
+    def _reference(self, value: Any, at: ast.expr) -> ast.expr:
+        if isinstance(value, int):
+            return ast.copy_location(ast.Constant(value if isinstance(value, bool) else int(value)), at)
+        return ast.copy_location(ast.Name(self._translator.name_of(value), ast.Load()), at)

@@ -1,0 +1,21 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BadInput(ValueError):
+    """A request that cannot be run. The message names the setting, the value and the fix."""
+
+
+class Impossible(BadInput):
+    """Settings that the rules forbid together. Inside a sweep, such a cell is not applicable."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> BadInput:
+    """The error for a misspelt name: the nearest known one, or else all of them."""
+    names = list(known)
+    nearest = get_close_matches(str(name).lower(), names, n=1)
+    nearest = nearest or [each for each in names if each.endswith(f".{name}")]
+    fix = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names) or 'none'}."
+    return BadInput(f"Unknown {kind} '{name}'. {fix}")

@@ -1,0 +1,60 @@
+"""Reading the files that users write, and writing files without harming theirs."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from simcore.errors import BadInput
+
+MOST_BYTES = 1_000_000
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+DASHES = "‐‑‒–—−"  # noqa: RUF001
+
+
+def word(text: object) -> str:
+    """A name as it is looked up: 'Track Line', 'track_line' and 'track–line' are all 'track-line'."""
+    return re.sub(rf"[\s_{DASHES}-]+", "-", str(text).strip().lower())
+
+
+def key(text: object) -> str:
+    """The name of a setting or a metric as it is looked up: 'Sneak Pool' is 'sneak_pool'."""
+    return word(text).replace("-", "_")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > MOST_BYTES:
+        raise BadInput(f"{path} is larger than the limit of {MOST_BYTES:,} bytes.")
+    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if text is None:
+        raise BadInput(f"{path} is not a text file. Save it as plain text.")
+    return "\n".join(str(text).splitlines())
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML: {error}.") from None
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Write all of a file or none of it, so that a failure leaves the previous one intact."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None

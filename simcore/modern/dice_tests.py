@@ -1,0 +1,101 @@
+"""The plain tests of the modern rules."""
+
+from simcore.dice import MOST_POOL, Dice
+from simcore.engine import NONE, Impossible, Outcome, Settings, Unused, because, metric, scenario, setting
+from simcore.modern.rolls import (
+    MOST_EDGE,
+    MOST_SKILL,
+    MOST_TEAM,
+    EdgeUse,
+    Extended,
+    ExtendedRules,
+    GlitchRules,
+    can_go_on,
+    extended_roll,
+    glitches,
+    limit_setting,
+    teamwork,
+    unused_extended,
+    unused_limits,
+    with_edge,
+)
+
+
+class HitTest(Settings):
+    pool: int = setting("dice rolled", 12, 0, MOST_POOL)
+    opposing: int = setting("the defender's dice, in an opposed test", NONE, 0, MOST_POOL)
+    threshold: int = setting("hits needed; in an opposed test, net hits", 1, 1, MOST_POOL)
+    limit: int = limit_setting()
+    edge_use: EdgeUse = setting("how a point of Edge is spent; it is spent whatever the dice show", EdgeUse.NONE)
+    edge: int = setting("the Edge attribute", 3, 0, MOST_EDGE)
+    assistants: int = setting("assistants in a teamwork test", 0, 0, MOST_TEAM)
+    assistant_pool: int = setting("each assistant's dice", 8, 0, MOST_POOL)
+    skill: int = setting("the leader's skill, which caps teamwork dice", 6, 0, MOST_SKILL)
+    rules: GlitchRules
+
+    def check(self) -> None:
+        if self.edge_use != EdgeUse.NONE and self.edge == 0:
+            raise Impossible(f"edge_use={self.edge_use} spends a point of Edge, but edge=0. Use edge=1 or more.")
+
+    def unused(self) -> Unused:
+        yield from unused_limits(self.rules)
+        if self.edge_use == EdgeUse.NONE:
+            yield "edge", "no Edge is spent without edge_use=push, push-after or second-chance"
+        if self.assistants == 0:
+            yield from because("without assistants there is no teamwork", "assistant_pool", "skill")
+
+
+class HitResult(Outcome):
+    success: bool = metric("the test succeeds")
+    hits: int = metric("hits")
+    net_hits: int = metric("hits beyond the defender's, or else beyond the threshold")
+    glitch: bool = metric("the roll glitches")
+    critical_glitch: bool = metric("the roll glitches with no hits")
+
+
+@scenario(rules="modern")
+def hit_test(p: HitTest, dice: Dice, out: HitResult) -> None:
+    """A pool against a threshold or another pool, with limits, glitches, Edge and teamwork."""
+    help_dice, limit = teamwork(p.rules, dice, p.assistants, p.assistant_pool, p.skill, p.limit)
+    pool = p.pool + help_dice
+    hits = dice.hits(pool, label="Test")
+    out.glitch = glitches(p.rules, dice, pool, hits)
+    out.hits = with_edge(dice, pool, hits, limit, p.edge, p.edge_use)
+    out.critical_glitch = out.glitch and out.hits == 0
+    if p.opposing == NONE:
+        out.net_hits = max(out.hits - p.threshold, 0)
+        out.success = out.hits >= p.threshold
+    else:
+        out.net_hits = max(out.hits - dice.hits(p.opposing, label="Defender"), 0)
+        out.success = out.net_hits >= p.threshold
+
+
+class ExtendedTest(Settings):
+    pool: int = setting("dice in the first roll", 12, 0, MOST_POOL)
+    threshold: int = setting("hits needed in all", 18, 1, 5000)
+    limit: int = limit_setting()
+    max_rolls: int = setting("the rolls that there is time for", NONE, 1, 1000)
+    rules: ExtendedRules
+
+    def unused(self) -> Unused:
+        return unused_extended(self.rules)
+
+
+class ExtendedResult(Outcome):
+    success: bool = metric("the test succeeds")
+    rolls: int = metric("rolls")
+    hits: int = metric("hits in all")
+    timed_out: bool = metric("the trial is stopped at the roll cap", warning=True)
+
+
+@scenario(rules="modern")
+def extended_test(p: ExtendedTest, dice: Dice, out: ExtendedResult) -> None:
+    """Rolls that add up towards a threshold."""
+    test = Extended()
+    while can_go_on(p.rules, test, p.pool, p.threshold) and test.rolls != p.max_rolls:
+        if test.rolls == p.rules.roll_cap:
+            out.timed_out = True
+            break
+        extended_roll(p.rules, dice, test, p.pool, p.limit, label=f"Roll {test.rolls + 1}")
+    out.success = test.hits >= p.threshold
+    out.rolls, out.hits = test.rolls, test.hits

@@ -1,0 +1,20 @@
+"""A modern host, which is its rating."""
+
+from typing import Any
+
+from simcore.engine import Settings, Source, setting, stat
+
+MOST_RATING = 30
+
+
+class Host(Settings):
+    name: str
+    rating: int = stat("Host Rating, or a device's Device Rating", 1, MOST_RATING)
+
+
+def read_host(text: str, source: Source) -> dict[str, Any] | None:
+    return {"name": f"rating {text.strip()}", "rating": text} if text.strip().isdecimal() else None
+
+
+def host_setting() -> Any:
+    return setting("a preset, or a rating", "average", table="hosts", reader=read_host)

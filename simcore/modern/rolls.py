@@ -1,0 +1,166 @@
+"""What all modern tests share: limits, glitches, Edge, teamwork and the rolls of an extended test."""
+
+from enum import auto
+from typing import Any, Protocol
+
+from simcore.dice import MOST_POOL, Dice
+from simcore.engine import NONE, Choice, Settings, State, Unused, ruling, setting
+
+MOST_EDGE = 20
+MOST_SKILL = 24
+MOST_TEAM = 30
+
+
+class Limits(Choice):
+    OFF = auto()
+    ON = auto()
+
+
+class Glitch(Choice):
+    OVER_HALF = auto()
+    HALF = auto()
+
+
+class EdgeUse(Choice):
+    NONE = auto()
+    PUSH = auto()
+    PUSH_AFTER = auto()
+    SECOND_CHANCE = auto()
+
+
+class Pools(Choice):
+    SHRINKS = auto()
+    CONSTANT = auto()
+
+
+class ExtendedGlitches(Choice):
+    IGNORED = auto()
+    CORE = auto()
+
+
+class LimitRules(Settings):
+    limits: Limits = ruling("whether limits cap hits; a limit= that is given outright always does")
+    usual_limit: int = ruling("the limit, where limits are on and none is given", 1, MOST_POOL, assumed=True)
+
+
+class GlitchRules(LimitRules):
+    glitch: Glitch = ruling("the share of ones that makes a glitch, among the dice first rolled and before Edge")
+
+
+class CapRules(Settings):
+    roll_cap: int = ruling(
+        "the rolls after which a trial is stopped, and reported as timed out", 1, 100_000, assumed=True
+    )
+
+
+class ExtendedRules(GlitchRules, CapRules):
+    extended_pool: Pools = ruling("whether an extended test loses a die with each roll, and fails at no dice")
+    extended_glitches: ExtendedGlitches = ruling(
+        "under 'core' a glitch costs 1D6 hits, and a critical one ends the test"
+    )
+
+
+class Limited(Protocol):
+    @property
+    def rules(self) -> LimitRules: ...
+
+
+def usual_limit(p: Limited) -> int:
+    return p.rules.usual_limit if p.rules.limits == Limits.ON else NONE
+
+
+def limit_setting() -> Any:
+    return setting("the most hits that one roll can count", usual_limit, 1, MOST_POOL, optional=True)
+
+
+def unused_limits(rules: LimitRules) -> Unused:
+    if rules.limits == Limits.OFF:
+        yield "rules.usual_limit", "limits are off (rules.limits=on turns them on)"
+
+
+def unused_extended(rules: ExtendedRules, *, glitches_matter: bool = False) -> Unused:
+    yield from unused_limits(rules)
+    if rules.extended_glitches == ExtendedGlitches.IGNORED and not glitches_matter:
+        yield "rules.glitch", "glitches count in extended tests only with rules.extended_glitches=core"
+
+
+def capped(dice: Dice, hits: int, limit: int) -> int:
+    if limit == NONE:
+        return hits
+    dice.say(f"  The limit keeps {limit} of {hits} hits." if hits > limit else "")
+    return min(hits, limit)
+
+
+def opposed(dice: Dice, pool: int, limit: int, opposing: int, *, label: str) -> int:
+    """Net hits, never below 0. The defence has no limit."""
+    if limit == NONE:
+        return dice.net_hits(pool, opposing, label=label)
+    hits = capped(dice, dice.hits(pool, label=label), limit)
+    return max(hits - dice.hits(opposing, label="Defence"), 0)
+
+
+def glitches(rules: GlitchRules, dice: Dice, pool: int, hits: int) -> bool:
+    """Whether the roll just made, of `pool` dice with `hits` hits, is a glitch."""
+    ones = pool // 2 + 1 if rules.glitch == Glitch.OVER_HALF else (pool + 1) // 2
+    glitch = pool > 0 and pool - hits >= ones and dice.ones_among(pool - hits, ones)
+    dice.say("  Glitch!" if glitch else "")
+    return glitch
+
+
+def with_edge(dice: Dice, pool: int, hits: int, limit: int, edge: int, use: int) -> int:
+    """The hits that count, after any Edge is spent on the roll just made."""
+    if use == EdgeUse.PUSH:
+        again = dice.sixes_among(hits)
+        return hits + dice.exploding_hits(edge + again, label=f"Push the Limit: {edge} Edge dice and {again} sixes")
+    if use == EdgeUse.PUSH_AFTER:
+        return hits + dice.exploding_hits(edge, label="Push the Limit, after the roll")
+    if use == EdgeUse.SECOND_CHANCE:
+        hits += dice.hits(pool - hits, label="Second Chance")
+    return capped(dice, hits, limit)
+
+
+def teamwork(rules: GlitchRules, dice: Dice, assistants: int, pool: int, skill: int, limit: int) -> tuple[int, int]:
+    """The leader's extra dice, and the leader's limit.
+
+    Each hit is a die, up to the leader's skill. An assistant with a hit and no glitch raises the limit by 1,
+    unless any assistant glitches critically.
+    """
+    hits, raised, spoilt = 0, 0, False
+    for assistant in range(assistants):
+        own = dice.hits(pool, label=f"Assistant {assistant + 1}")
+        hits += own
+        if limit != NONE:
+            if glitches(rules, dice, pool, own):
+                spoilt = spoilt or own == 0
+            elif own > 0:
+                raised += 1
+    dice.say(f"  Teamwork dice: {min(hits, skill)}" if assistants else "")
+    return min(hits, skill), limit if spoilt else limit + raised
+
+
+class Extended(State):
+    """An extended test under way."""
+
+    hits: int
+    rolls: int
+    failed: bool
+
+
+def dice_left(rule: Pools, pool: int, rolls: int) -> int:
+    return pool - rolls if rule == Pools.SHRINKS else pool
+
+
+def can_go_on(rules: ExtendedRules, test: Extended, pool: int, needed: int) -> bool:
+    return test.hits < needed and not test.failed and dice_left(rules.extended_pool, pool, test.rolls) > 0
+
+
+def extended_roll(rules: ExtendedRules, dice: Dice, test: Extended, pool: int, limit: int, *, label: str) -> None:
+    """One roll of an extended test. `pool` is what its first roll would have had."""
+    pool = dice_left(rules.extended_pool, pool, test.rolls)
+    hits = dice.hits(pool, label=label)
+    test.rolls += 1
+    test.hits += capped(dice, hits, limit)
+    if rules.extended_glitches == ExtendedGlitches.CORE and glitches(rules, dice, pool, hits):
+        test.hits = max(test.hits - dice.d6(label="Hits lost"), 0) if hits > 0 else 0
+        test.failed = test.hits == 0
+    dice.say("  The test fails outright." if test.failed else f"  Hits so far: {test.hits}")

@@ -1,0 +1,108 @@
+"""Runs experiments and writes their report."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simcore import experiment
+from simcore.engine.options import Options, options
+from simcore.engine.progress import notice
+from simcore.errors import BadInput, unknown
+from simcore.files import word, write_whole
+from simcore.question import Question, pose
+from simcore.reporting import html
+from simcore.reporting.blocks import Block, Chapter, Chart, Document, Note, Prose, Section
+from simcore.result import answer
+from simcore.version import __version__
+
+FORMATS = ("html",)
+_NO_SIZE: dict[str, Any] = {"trials": None, "precision": None}
+BUNDLED_NAME, BUNDLED_TITLE = "matrix-balance", "Matrix balance report"
+
+
+@dataclass(frozen=True)
+class _Planned:
+    where: str
+    section: experiment.Section
+    question: Question
+    options: Options
+
+
+def publish(files: Sequence[Path], out: Path, format: str, overrides: dict[str, Any]) -> Path:
+    if word(format) not in FORMATS:
+        raise unknown("report format", format, FORMATS)
+    # Every file is read and checked first, so that a slip in the last does not waste the run of the first.
+    studies = [(path, experiment.read_experiment(path)) for path in files or experiment.bundled()]
+    plans = [list(_planned(path, study, overrides)) for path, study in studies]
+    target = out / f"{'+'.join(path.stem for path in files)[:120] or BUNDLED_NAME}.html"
+    _refuse_to_overwrite(target)
+
+    chapters, trials = [], 0
+    for (path, study), plan in zip(studies, plans, strict=True):
+        notice(f"Running {study.title or path.stem}")
+        sections = [_run(each) for each in plan]
+        trials += sum(played for _, played in sections)
+        chapters.append(Chapter(study.title or path.stem, _prose(study.text), [section for section, _ in sections]))
+    title = BUNDLED_TITLE if len(files) != 1 else chapters[0].title
+    origin = Note(
+        f"simcore {__version__}, from {trials:,} simulated trials. Each section lists its settings and rulings."
+    )
+    write_whole(target, html.page(Document(title, [origin], chapters)).encode())
+    return target
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{where}: {error}") from None
+
+
+def _planned(path: Path, study: experiment.Experiment, overrides: dict[str, Any]) -> Iterator[_Planned]:
+    for number, section in enumerate(study.section, 1):
+        where = f"{path}, section {number}"
+        with _blaming(where):
+            question = pose(
+                section.scenario, section.settings, section.rules or study.rules, section.metrics, path.parent
+            )
+            yield _Planned(where, section, question, _layered(study.options(), section.options(), overrides))
+
+
+def _layered(*layers: dict[str, Any]) -> Options:
+    """Later layers win, and trials and precision replace each other. An exact section takes neither."""
+    chosen: dict[str, Any] = {}
+    for layer in layers:
+        options(**layer)
+        chosen |= (_NO_SIZE if layer.keys() & _NO_SIZE.keys() else {}) | layer
+    return options(**chosen | (_NO_SIZE if word(chosen.get("method")) == "exact" else {}))
+
+
+def _run(plan: _Planned) -> tuple[Section, int]:
+    """A finished section, and the trials that it took."""
+    section = plan.section
+    with _blaming(plan.where):
+        result = answer(plan.question, plan.options)
+        lead, *rest = result.blocks()
+        chart = [] if section.chart == "none" else [Chart(result.plot(kind=section.chart))]
+    blocks = [*_prose(section.text), lead, *chart, *rest]
+    return Section(section.title or result.scenario.name, blocks), sum(int(run.trials.sum()) for run in result.runs)
+
+
+def _prose(text: str) -> list[Block]:
+    return [Prose(paragraph) for paragraph in re.split(r"\n\s*\n", text.strip()) if paragraph]
+
+
+def _refuse_to_overwrite(target: Path) -> None:
+    try:
+        with target.open("rb") as file:
+            ours = html.SIGNATURE.encode() in file.read(1000)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise BadInput(f"Cannot write {target}: {error.strerror}.") from None
+    if not ours:
+        raise BadInput(f"{target} exists and is not a simcore report. Move it, or choose another folder with --out.")

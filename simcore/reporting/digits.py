@@ -1,0 +1,58 @@
+"""Numbers in words, with only the digits that their intervals support."""
+
+import math
+from typing import Any
+
+NOT_APPLICABLE = "n/a"
+MOST_DECIMALS = 8
+
+
+def decimals(error: float) -> int:
+    """Stop at the first digit that the error touches."""
+    return 0 if math.isnan(error) else min(max(-math.floor(math.log10(error)), 0), MOST_DECIMALS)
+
+
+def figure(value: float, low: float, high: float, percent: bool, most: int = MOST_DECIMALS) -> str:
+    """An estimate, to at most `most` decimals. A probability is never rounded to 0% or 100%."""
+    if math.isnan(value):
+        return NOT_APPLICABLE
+    if not percent:
+        if low == high or high - low < 1e-3 * value.is_integer():
+            return _exact(value, most)
+        return f"{value:,.{min(decimals((high - low) / 2), most)}f}"
+    if low == high and value in (0, 1):
+        return f"{value:.0%}"
+    gap = 100 * min(value, 1 - value)  # to the nearer of 0% and 100%
+    places = min(max(2, decimals(gap) + 1) if low == high else decimals(100 * (high - low) / (2 if gap else 1)), most)
+    if gap < 0.5 * 10.0**-places:
+        bound = max(math.ceil(100 * (high if value < 0.5 else 1 - low) * 10**places), 1) / 10**places
+        return f"<{bound:.{places}f}%" if value < 0.5 else f">{100 - bound:.{places}f}%"
+    return f"{100 * value:.{places}f}%"
+
+
+def _exact(value: float, most: int) -> str:
+    if abs(value - round(value)) < 1e-12:
+        return f"{round(value):,}"
+    return f"{value:,.{min(max(decimals(abs(value)) + 2, 3), most)}f}"
+
+
+def interval(low: float, high: float, percent: bool) -> str:
+    """An interval, rounded outwards."""
+    if math.isnan(low):
+        return "unknown"
+    scale, sign = (100, "%") if percent else (1, "")
+    places = decimals(scale * (high - low) / 2) if high > low else 0
+    step = 10**places
+    ends = math.floor(low * scale * step) / step, math.ceil(high * scale * step) / step
+    return " to ".join(f"{end:,.{places}f}{sign}" for end in ends)
+
+
+def typed(value: Any) -> str:
+    """A setting's value as a user would type it."""
+    if isinstance(value, list):
+        return ",".join(map(typed, value)) if len(value) <= 12 else f"{typed(value[0])},…,{typed(value[-1])}"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,178 @@
+"""Odds as a sentence, tables shaped like the sweep, and the assumptions behind them."""
+
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+
+from simcore.engine.metrics import Measure
+from simcore.engine.odds import Grid, Odds
+from simcore.reporting.blocks import Block, Lead, Note, Table
+from simcore.reporting.digits import NOT_APPLICABLE, capital, figure, interval, typed
+
+MOST_CELLS_SHOWN = 5_000
+MOST_COLUMNS = 12
+GRID_DECIMALS = 2
+
+
+def odds_blocks(odds: Odds) -> list[Block]:
+    return [Lead(finding(odds)), *tables(odds), *notes(odds), *assumptions(odds)]
+
+
+def headline(odds: Odds) -> list[Measure]:
+    """The measures for a view with little room: those asked for, or else the first metric's."""
+    return [each for each in odds.measures if odds.asked or each.metric == odds.measures[0].metric]
+
+
+def cell(measure: Measure, grid: Grid, at: tuple[Any, ...], most: int = 8) -> str:
+    value, low, high, _ = (float(column[at]) for column in grid)
+    return figure(value, low, high, measure.is_probability, most)
+
+
+def place(names: dict[str, list[Any]], at: tuple[Any, ...]) -> str:
+    return ", ".join(f"{name}={typed(values[i])}" for (name, values), i in zip(names.items(), at, strict=True))
+
+
+def finding(odds: Odds) -> str:
+    measure = odds.measures[0]
+    grid, label = odds.grid(measure), capital(measure.label)
+    label += "" if measure.field.type is bool and measure.label == measure.field.help else ","
+    unit = " of the time" if measure.is_probability else "" if measure.quantile else " on average"
+    label = label if measure.is_probability else label.removesuffix(",") + ":"
+    if odds.dimensions:
+        least, most = (
+            np.unravel_index(pick(grid.estimate), grid.estimate.shape) for pick in (np.nanargmin, np.nanargmax)
+        )
+        if grid.estimate[least] == grid.estimate[most]:
+            return f"{label} {cell(measure, grid, least)}{unit}, throughout."
+        ends = [f"{cell(measure, grid, at, GRID_DECIMALS)}{{}} ({place(odds.dimensions, at)})" for at in (least, most)]
+        return f"{label} from {ends[0].replace('{}', unit, 1)} to {ends[1].replace('{}', '', 1)}."
+    value, low, high, trials = (column.item() for column in grid)
+    if not trials:
+        return f"{label} {cell(measure, grid, ())}{unit} (exact)."
+    sure = f"95% interval: {interval(low, high, measure.is_probability)}"
+    if measure.is_probability and value in (0, 1):
+        return f"{label} in {'all' if value else 'none'} of {trials:,} trials ({sure})."
+    return f"{label} {cell(measure, grid, ())}{unit} ({sure})."
+
+
+def tables(odds: Odds) -> list[Block]:
+    if not odds.dimensions:
+        return [_one_answer(odds)]
+    if odds.grid(odds.measures[0]).estimate.size > MOST_CELLS_SHOWN:
+        return [Note(f"Over {MOST_CELLS_SHOWN:,} cells are too many to show. Use --format csv, or result.table.")]
+    if len(odds.dimensions) == 1:
+        return [_one_sweep(odds)]
+    blocks: list[Block] = [table for measure in headline(odds) for table in _grids(odds, measure)]
+    if others := dict.fromkeys(each.metric for each in odds.measures if each not in headline(odds)):
+        blocks.append(Note(f"Other metrics to ask for: {', '.join(others)}."))
+    return blocks
+
+
+def _one_answer(odds: Odds) -> Table:
+    rows = []
+    for measure in odds.measures:
+        grid = odds.grid(measure)
+        sure = interval(grid.low.item(), grid.high.item(), measure.is_probability) if grid.trials else "exact"
+        rows.append([measure.name, cell(measure, grid, ()), sure, measure.label])
+    return Table("", ["metric", "estimate", "95% interval", "meaning"], rows, numeric=(1, 2))
+
+
+def _marked(measure: Measure, grid: Grid) -> Any:
+    """Every cell in words. Where methods are mixed, a star marks the exact ones."""
+    words = np.empty(grid.estimate.shape, object)
+    mixed = grid.trials.any()
+    for at in np.ndindex(words.shape):
+        words[at] = cell(measure, grid, at, GRID_DECIMALS)
+        if mixed and not grid.trials[at] and words[at] != NOT_APPLICABLE:
+            words[at] += "*"
+    return words
+
+
+def _matrix(title: str, corner: str, rows: list[Any], columns: list[Any], words: Any) -> Table:
+    body = [[typed(row), *line] for row, line in zip(rows, words, strict=True)]
+    return Table(title, [corner, *map(typed, columns)], body, numeric=range(1, len(columns) + 1))
+
+
+def _one_sweep(odds: Odds) -> Table:
+    ((name, values),) = odds.dimensions.items()
+    words = np.array([_marked(measure, odds.grid(measure)) for measure in odds.measures])
+    metrics = [measure.name for measure in odds.measures]
+    if len(metrics) > max(len(values), 6):
+        return _matrix("", f"metric \\ {name}", metrics, values, words)
+    return _matrix("", name, values, metrics, words.T)
+
+
+def _grids(odds: Odds, measure: Measure) -> list[Table]:
+    """The last two dimensions as a grid, for each combination of the others."""
+    *outer, down, across = odds.dimensions.items()
+    words = _marked(measure, odds.grid(measure))
+    if len(across[1]) > max(MOST_COLUMNS, len(down[1])):
+        down, across, words = across, down, words.swapaxes(-1, -2)
+    return [
+        _matrix(
+            capital(measure.label) + (f" ({place(dict(outer), at)})" if outer else ""),
+            f"{down[0]} \\ {across[0]}",
+            down[1],
+            across[1],
+            words[at],
+        )
+        for at in product(*(range(len(values)) for _, values in outer))
+    ]
+
+
+def notes(odds: Odds) -> list[Block]:
+    return [Note(line) for line in (_method(odds), *warning_lines(odds))]
+
+
+def warning_lines(odds: Odds) -> list[str]:
+    """What a reader of the bare numbers must not miss: trials cut short, and why cells are not applicable."""
+    lines = []
+    for warning in odds.warnings:
+        grid = odds.grid(warning)
+        worst = cell(warning, grid, np.unravel_index(np.nanargmax(grid.estimate), grid.estimate.shape))
+        lines.append(f"{capital(warning.label)} in up to {worst} of trials. Those trials are counted as they stood.")
+    reasons = dict.fromkeys(reason.split(". ")[0] for run in odds.runs for reason in run.sweep.impossible.values())
+    lines += [f"{NOT_APPLICABLE}: {reason.removesuffix('.')}." for reason in islice(reasons, 6)]
+    return lines
+
+
+def _method(odds: Odds) -> str:
+    trials = np.concatenate([run.trials for run in odds.runs])
+    if not trials.any():
+        return "Exact: every way that the dice can fall is counted."
+    least, most = trials[trials > 0].min(), trials.max()
+    text = f"Simulated: {least:,}{f' to {most:,}' if most > least else ''} trials"
+    text += f"{' a cell' if odds.dimensions else ''}, seed {odds.options.seed}."
+    grids = [odds.grid(measure) for measure in odds.measures if measure.is_probability]
+    if odds.dimensions and grids:
+        error = max(np.nanmax(np.maximum(grid.high - grid.estimate, grid.estimate - grid.low)) for grid in grids)
+        text += f" Percentages are within ±{100 * error:.2g} points, at 95% confidence."
+    return text + ("" if trials.all() else " Cells marked * are exact.")
+
+
+def assumptions(odds: Odds) -> list[Block]:
+    """The settings that were not swept, any of the sources' numbers that were changed, and the rulings."""
+    blocks: list[Block] = []
+    for run in odds.runs:
+        sweep = run.sweep
+        shown = [
+            f"{path}={typed(value)}"
+            for path, value in sweep.values.items()
+            if path not in odds.dimensions
+            and sweep.fields[path].role != "ruling"
+            and ("." not in path or path in sweep.fixed or path in sweep.swept)
+        ]
+        blocks.append(
+            Note(f"{odds.scenario.name} under {sweep.ruleset.name}{': ' if shown else ''}{', '.join(shown)}.")
+        )
+    rulings: dict[str, dict[str, str]] = {}
+    meanings = {}
+    for rules, name, value, assumed, meaning in odds.rulings.itertuples(index=False):
+        rulings.setdefault(name, {})[rules] = typed(value)
+        meanings[name] = meaning + (" (an assumption)" if assumed else "")
+    names = [run.sweep.ruleset.name for run in odds.runs]
+    rows = [[name, *(values.get(rules, "") for rules in names), meanings[name]] for name, values in rulings.items()]
+    if rows:
+        blocks.append(Table("Rulings that this depends on", ["ruling", *names, "meaning"], rows, aside=True))
+    return blocks
