@@ -1,6 +1,7 @@
 """The rolls that a rule can ask for.
 
-Each is one draw from its exact distribution, however large the pool. The kinds of dice differ only in `draw`.
+Each is one draw from its exact distribution, however large the pool. A pool that penalties take below zero rolls
+no dice. The kinds of dice differ only in `draw`.
 """
 
 from simcore.dice.odds import Roll
@@ -10,17 +11,6 @@ LOWEST_TN = 2
 LARGEST = 255
 # The largest pool that a setting takes, which leaves room for bonus dice.
 MOST_POOL = 150
-
-
-class TooManyDice(Exception):
-    """A rule rolled more than LARGEST dice at once."""
-
-
-def rolled(pool: int) -> int:
-    """The dice that a pool puts on the table: none if penalties took it below zero."""
-    if pool > LARGEST:
-        raise TooManyDice
-    return max(pool, 0)
 
 
 class Dice:
@@ -34,36 +24,36 @@ class Dice:
 
     def hits(self, pool: int, *, label: str = "") -> int:
         """Modern: how many dice show 5 or 6."""
-        return self.draw(Roll.HITS, rolled(pool), 0, label=label)
+        return self.draw(Roll.HITS, max(pool, 0), 0, label=label)
 
     def net_hits(self, pool: int, opposing: int, *, label: str = "") -> int:
         """Modern: the hits left after the opposing pool's, never below 0."""
-        return self.draw(Roll.NET_HITS, rolled(pool), rolled(opposing), label=label)
+        return self.draw(Roll.NET_HITS, max(pool, 0), max(opposing, 0), label=label)
 
     def exploding_hits(self, pool: int, *, label: str = "") -> int:
         """Modern: hits under the Rule of Six, where every 6 is also rolled again."""
-        return self.draw(Roll.EXPLODING_HITS, rolled(pool), 0, label=label)
+        return self.draw(Roll.EXPLODING_HITS, max(pool, 0), 0, label=label)
 
     def sixes_among(self, hits: int) -> int:
         """Modern: how many of the hits just rolled were sixes."""
-        return self.draw(Roll.SIXES, rolled(hits), 0)
+        return self.draw(Roll.SIXES, max(hits, 0), 0)
 
     def ones_among(self, misses: int, at_least: int) -> bool:
         """Modern: whether so many of the misses just rolled were ones."""
-        return self.draw(Roll.GLITCH, rolled(misses), rolled(at_least)) == 1
+        return self.draw(Roll.GLITCH, max(misses, 0), max(at_least, 0)) == 1
 
     def successes(self, pool: int, tn: int, *, label: str = "") -> int:
         """Classic: how many dice reach the target number. Sixes add and roll again, and a 1 always fails."""
-        return self.draw(Roll.SUCCESSES, rolled(pool), min(max(tn, LOWEST_TN), LARGEST), label=label)
+        return self.draw(Roll.SUCCESSES, max(pool, 0), min(max(tn, LOWEST_TN), LARGEST), label=label)
 
     def highest(self, pool: int, *, label: str = "") -> int:
         """Classic: the highest die of an open test."""
-        return self.draw(Roll.HIGHEST, rolled(pool), 0, label=label)
+        return self.draw(Roll.HIGHEST, max(pool, 0), 0, label=label)
 
     def d6(self, dice: int = 1, *, label: str = "") -> int:
         """The total of some plain dice."""
-        return self.draw(Roll.TOTAL, rolled(dice), 6, label=label)
+        return self.draw(Roll.TOTAL, max(dice, 0), 6, label=label)
 
     def total(self, dice: int, sides: int, *, label: str = "") -> int:
         """The total of some dice of any size: `total(2, 3)` is 2D3."""
-        return self.draw(Roll.TOTAL, rolled(dice), rolled(max(sides, 1)), label=label)
+        return self.draw(Roll.TOTAL, max(dice, 0), max(sides, 1), label=label)

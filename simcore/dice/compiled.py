@@ -4,13 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from simcore.dice.memory import byte_at, call_at, float_at, int_at, rarely
-from simcore.dice.stream import Word, advance, fraction, scramble, top_bits
-from simcore.dice.tables import FIRST_ROW, GUIDE_BITS, GUIDE_BYTES, ROW_BYTES, UNDECIDED, table_key
+from simcore.dice.memory import byte_at, call_at, float_at, inlined, int_at, rarely
+from simcore.dice.stream import Word, advance, fraction, scramble, top_bits, trial_state
+from simcore.dice.tables import (
+    FIRST_ROW,
+    GUIDE_BITS,
+    GUIDE_BYTES,
+    ROW_BYTES,
+    TOO_MANY,
+    UNDECIDED,
+    TooManyDice,
+    table_key,
+)
 
 MOST_ROLLS = 64
 
-SAMPLING = np.dtype([("state", "u8"), ("directory", "i8"), ("builder", "i8")])
+SAMPLING = np.dtype([("state", "u8"), ("word", "u8"), ("directory", "i8"), ("builder", "i8")])
 ENUMERATING = np.dtype(
     [
         *SAMPLING.descr,
@@ -25,10 +34,13 @@ ENUMERATING = np.dtype(
 def built_table(directory: int, builder: int, key: int) -> Any:
     table = int_at(directory + 8 * key)
     if rarely(int_at(table + GUIDE_BYTES) == 0):
+        if key == TOO_MANY:
+            raise TooManyDice
         return call_at(builder, key)
     return table
 
 
+@inlined(False)
 def search(directory: int, builder: int, key: int, word: Word) -> int:
     row = built_table(directory, builder, key) + FIRST_ROW
     while float_at(row + 16) <= fraction(word):
@@ -36,11 +48,16 @@ def search(directory: int, builder: int, key: int, word: Word) -> int:
     return int(float_at(row))
 
 
+def begin(dice: Any, seed: int, trial: int) -> None:
+    dice.state = dice.word = trial_state(seed, trial)
+
+
 def sample(dice: Any, roll: int, pool: int, other: int) -> Any:
     """The next result on this trial's stream."""
     key = table_key(roll, pool, other)
-    dice.state = advance(dice.state)
-    word = scramble(dice.state)
+    # A word is made one roll ahead, so the roll after a mispredicted branch does not wait for it.
+    word, dice.state = dice.word, advance(dice.state)
+    dice.word = scramble(dice.state)
     result = byte_at(int_at(dice.directory + 8 * key) + top_bits(word, GUIDE_BITS))
     if rarely(result == UNDECIDED):
         return search(dice.directory, dice.builder, key, word)

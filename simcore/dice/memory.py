@@ -1,11 +1,24 @@
 """The few machine-level operations that kernels need and Numba does not offer."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def inlined(always: bool) -> Callable[[Function], Function]:
+    """Overrule the compiler's own choice: a function is always copied into its callers, or left for it to call."""
+
+    def mark(function: Function) -> Function:
+        vars(function)["inlined"] = always
+        return function
+
+    return mark
 
 
 def _reader(stored: Any, returned: Any) -> Any:

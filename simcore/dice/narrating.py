@@ -37,7 +37,7 @@ class _HitsLine:
 class NarratingDice(Dice):
     def __init__(self, seed: int, trial: int) -> None:
         with np.errstate(over="ignore"):
-            self._state = trial_state(seed, trial)
+            self._state = self._word = trial_state(seed, trial)
         self._dealer = Random(f"{seed} {trial}")  # A stream of its own: showing faces must not disturb the trial's.
         self._lines: list[str | _HitsLine] = []
         self._last_hits = _HitsLine("", [], 0)
@@ -52,9 +52,10 @@ class NarratingDice(Dice):
             self._lines.append(line)
 
     def draw(self, roll: int, dice: int, other: int, *, label: str = "") -> int:
+        position = fraction(self._word)
         with np.errstate(over="ignore"):
             self._state = advance(self._state)
-            position = fraction(scramble(self._state))
+            self._word = scramble(self._state)
         table = outcomes(roll, dice, other)
         result = int(table.results[table.cumulative.searchsorted(position, "right")])
         opening, last = f"  {label}: " if label else "  ", self._last_hits

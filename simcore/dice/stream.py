@@ -22,7 +22,7 @@ def advance(state: Word) -> Word:
 
 
 def trial_state(seed: int, trial: int) -> Word:
-    """Where a trial's stream starts. Hashing both numbers keeps neighbouring seeds and trials unrelated."""
+    """Where a trial's stream starts, and its first word. Hashing keeps neighbouring seeds and trials unrelated."""
     return scramble(scramble(advance(Word(seed))) + Word(trial) * STEP)
 
 

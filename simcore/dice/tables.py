@@ -20,7 +20,12 @@ GUIDE_BYTES = 1 << GUIDE_BITS
 UNDECIDED = 255
 FIRST_ROW, ROW_BYTES = GUIDE_BYTES + 8, 24
 SPAN = LARGEST + 1
+TOO_MANY = len(Roll) * SPAN * SPAN
 _EDGES = np.arange(GUIDE_BYTES + 1) / GUIDE_BYTES
+
+
+class TooManyDice(Exception):
+    """A rule rolled more than LARGEST dice at once."""
 
 
 class Outcomes(NamedTuple):
@@ -32,10 +37,13 @@ class Outcomes(NamedTuple):
 
 
 def table_key(roll: int, dice: int, other: int) -> int:
-    return (roll * SPAN + other) * SPAN + dice
+    # A key with no table, not an error: a kernel can then work it out ahead of its loop, and fail only on the slow path.
+    return (roll * SPAN + other) * SPAN + dice if dice | other <= LARGEST else TOO_MANY
 
 
 def outcomes(roll: int, dice: int, other: int) -> Outcomes:
+    if table_key(roll, dice, other) == TOO_MANY:
+        raise TooManyDice
     every = chances(roll, dice, other)
     results = np.flatnonzero(every > 0)
     cumulative = np.cumsum(every[results])
@@ -51,7 +59,7 @@ def _laid_out(rows: Outcomes) -> NDArray[np.uint8]:
 
 
 _BLANK = np.append(np.full(GUIDE_BYTES, UNDECIDED, np.uint8), np.zeros(8, np.uint8))
-_directory = np.full(len(Roll) * SPAN * SPAN, _BLANK.ctypes.data, np.int64)
+_directory = np.full(TOO_MANY + 1, _BLANK.ctypes.data, np.int64)
 _built: dict[int, NDArray[np.uint8]] = {}
 _building = threading.Lock()
 

@@ -20,6 +20,7 @@ from numba.extending import overload
 
 from simcore.dice import Dice, compiled, memory
 from simcore.engine import kernels, stack, translate
+from simcore.engine.records import dtype
 from simcore.engine.scenario import Scenario
 
 Kernel = Callable[[int, int, int, int, int, int], int]
@@ -66,12 +67,15 @@ def _compiled(scenario: Scenario, exact: bool) -> Kernel:
             kernels.play: scenario.play,
             kernels.new_settings: scenario.settings,
             kernels.new_outcome: scenario.outcome,
+            kernels.pin_usual: stack.pin(dtype(scenario.settings), dict(scenario.usual)),
             kernels.values_of: stack.metric_values(scenario.outcome),
         },
     )
     metrics = [(field.low, field.type is bool) for field in scenario.outcome.fields.values()]
     flags = numba.config.BOUNDSCHECK, repr(numba.config.OPT), np.__version__
-    digest = hashlib.sha256(repr((program.digest(), metrics, flags)).encode() + _MACHINERY).hexdigest()[:24]
+    digest = hashlib.sha256(repr((program.digest(), metrics, scenario.usual, flags)).encode() + _MACHINERY).hexdigest()[
+        :24
+    ]
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(_linked(program, digest))
     with suppress(RuntimeError):  # No folder is writable, so every process compiles.
         dispatcher.enable_caching()
@@ -92,8 +96,7 @@ def _linked(program: translate.Program, digest: str) -> FunctionType:
     entry, *helpers = program.functions
     for name in helpers:
         small = sum(1 for _ in ast.walk(program.functions[name][0])) <= _SMALL
-        inline = (small or program.calls[name] == 1) and not name.startswith(f"{compiled.search.__name__}_")
-        _register(namespace[name], inline)
+        _register(namespace[name], program.inlined.get(name, small or program.calls[name] == 1))
     function: FunctionType = namespace[entry]
     return function
 

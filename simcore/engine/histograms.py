@@ -28,9 +28,9 @@ class Histograms:
         self._merged = self._unmerged = 0
 
     def add(self, cells: NDArray[np.int64], dense: NDArray[Any]) -> None:
-        """Add a kernel's histograms, indexed [position in `cells`, value, metric]."""
+        """Add a kernel's histograms, indexed [position in `cells`, metric, value]."""
         found = np.flatnonzero(dense.ravel() != 0)
-        positions, values, metrics = np.unravel_index(found, dense.shape)
+        positions, metrics, values = np.unravel_index(found, dense.shape)
         self._keys.append((metrics * self._cells + cells[positions]) << VALUE_BITS | values)
         self._weights.append(dense.ravel()[found].astype(np.float64))
         self._unmerged += len(found)

@@ -1,7 +1,7 @@
 """The loops that play trials and count their results. Each is compiled around one scenario's rule.
 
 Both kernels work through a list of jobs, one for each cell, and take only numbers and addresses.
-A cell's histogram is indexed [value, metric], the value counted from the metric's lowest.
+A cell's histogram is indexed [metric, value], the value counted from the metric's lowest.
 A kernel returns 0, or else the bits of a trial's values that did not fit, so that the caller can widen the histogram.
 """
 
@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from simcore.dice.compiled import ENUMERATING, MOST_ROLLS, SAMPLING, next_path
-from simcore.dice.memory import add_at, int_at, rarely
-from simcore.dice.stream import trial_state
+from simcore.dice.compiled import ENUMERATING, MOST_ROLLS, SAMPLING, begin, next_path
+from simcore.dice.memory import add_at, inlined, int_at, rarely
 from simcore.engine.stack import load_record
 
 JOB = np.dtype([(name, "i8") for name in ("settings", "histogram", "first", "last", "kept")])
@@ -22,11 +21,12 @@ new_sampling_dice: Any = SAMPLING
 new_enumerating_dice: Any = ENUMERATING
 
 
-# These four stand for the scenario's own.
+# These five stand for the scenario's own.
 def new_settings() -> Any: ...
 def new_outcome() -> Any: ...
 def play(p: Any, dice: Any, out: Any) -> Any: ...
 def values_of(out: Any) -> Any: ...
+def pin_usual(p: Any) -> Any: ...
 
 
 JOB_BYTES = JOB.itemsize
@@ -40,30 +40,43 @@ def count(histogram: int, width: int, values: Any, weight: Any) -> Any:
     if rarely(bits & -width != 0):
         return bits
     for value in values:
-        add_at(histogram + 8 * len(values) * value, weight)
-        histogram += 8
+        add_at(histogram + 8 * value, weight)
+        histogram += 8 * width
+    return 0
+
+
+@inlined(True)
+def play_trials(p: Any, dice: Any, job: Any, width: int, seed: int) -> Any:
+    """Play trials `first` to `last`, each on its own stream."""
+    for trial in range(job.first, job.last):
+        begin(dice, seed, trial)
+        out = new_outcome()
+        play(p, dice, out)
+        values = values_of(out)
+        if rarely(job.kept != 0):
+            for value in values:
+                add_at(job.kept, value)
+                job.kept += 8
+        overflow = count(job.histogram, width, values, 1)
+        if rarely(overflow != 0):
+            return overflow
     return 0
 
 
 def sample_trials(jobs: int, job_count: int, width: int, directory: int, builder: int, seed: int) -> Any:
-    """Play trials `first` to `last` of each job, each on its own stream."""
-    job, p, dice = new_job(), new_settings(), new_sampling_dice()
+    """Play each job's trials. A cell with the scenario's usual settings gets a copy of the loop that tests none."""
+    job, usual, p, dice = new_job(), new_settings(), new_settings(), new_sampling_dice()
     dice.directory, dice.builder = directory, builder
     for index in range(job_count):
         load_record(job, jobs + index * JOB_BYTES)
-        load_record(p, job.settings)
-        for trial in range(job.first, job.last):
-            dice.state = trial_state(seed, trial)
-            out = new_outcome()
-            play(p, dice, out)
-            values = values_of(out)
-            if rarely(job.kept != 0):
-                for value in values:
-                    add_at(job.kept, value)
-                    job.kept += 8
-            overflow = count(job.histogram, width, values, 1)
-            if overflow:
-                return overflow
+        load_record(usual, job.settings)
+        if pin_usual(usual):
+            overflow = play_trials(usual, dice, job, width, seed)
+        else:
+            load_record(p, job.settings)
+            overflow = play_trials(p, dice, job, width, seed)
+        if overflow:
+            return overflow
     return 0
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.dice import tables
-from simcore.dice.base import LARGEST, TooManyDice
+from simcore.dice.base import LARGEST
 from simcore.engine import compiler
 from simcore.engine.histograms import VALUE_BITS, Histograms
 from simcore.engine.kernels import JOB
@@ -142,12 +142,12 @@ class Runner:
         jobs["settings"], jobs["first"], jobs["last"] = _rows(settings.reshape(count, -1)), chunk.first, chunk.last
         while True:
             width = self._width
-            dense: NDArray[Any] = np.zeros((count, width, len(self._lowest)), weight)
+            dense: NDArray[Any] = np.zeros((count, len(self._lowest), width), weight)
             kept = np.zeros((count, keep), np.int64)
             jobs["histogram"], jobs["kept"] = _rows(dense), _rows(kept) if keep else 0
             try:
                 overflow = kernel(jobs.ctypes.data, count, width, tables.DIRECTORY, tables.BUILDER, argument)
-            except TooManyDice:
+            except tables.TooManyDice:
                 raise BadInput(
                     f"{self._scenario.name} rolled over {LARGEST} dice at once. Use smaller pools."
                 ) from None

@@ -1,7 +1,7 @@
 """A scenario: one function that plays a trial, with the settings and metrics that its annotations name."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -18,23 +18,28 @@ class Scenario:
     summary: str
     default_rules: str
     enumerable: bool
+    usual: tuple[tuple[str, int], ...]
     play: Play
     settings: type[Settings]
     outcome: type[Outcome]
 
 
-def scenario(*, rules: str, enumerable: bool = True) -> Callable[[PlayT], PlayT]:
+def scenario(
+    *, rules: str, enumerable: bool = True, usual: Mapping[str, int] | None = None
+) -> Callable[[PlayT], PlayT]:
     """Declare `play(p, dice, out)` a scenario, named after the function. It stays a function that rules can call.
 
     `rules` is its default ruleset; any of the same era will do.
     Without `enumerable`, method 'auto' does not even try for exact odds.
+    `usual` gives the common values of some switches. It changes no result: cells that have them all run faster.
     """
 
     def declare(play: PlayT) -> PlayT:
         settings, _, outcome = (each.annotation for each in inspect.signature(play, eval_str=True).parameters.values())
         summary = " ".join((inspect.getdoc(play) or "").split("\n\n")[0].split())
         name = play.__name__.replace("_", "-")
-        vars(play)["scenario"] = Scenario(name, summary, rules, enumerable, play, settings, outcome)
+        pinned = tuple((path, int(value)) for path, value in (usual or {}).items())
+        vars(play)["scenario"] = Scenario(name, summary, rules, enumerable, pinned, play, settings, outcome)
         return play
 
     return declare

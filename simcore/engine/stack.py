@@ -1,5 +1,6 @@
 """Records on a kernel's stack, where the compiler can keep their fields in registers and counts no references."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from numba.extending import intrinsic
 
 from simcore.engine.records import Outcome
 
+_WORD = ir.IntType(64)
+
 
 def blank_record(layout: np.dtype[Any]) -> Any:
     """A function for kernels that returns a record of zeros."""
@@ -17,7 +20,7 @@ def blank_record(layout: np.dtype[Any]) -> Any:
 
     def blank(typing: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            words = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), layout.itemsize // 8))
+            words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, layout.itemsize // 8))
             cgutils.memset(builder, words, context.get_constant(types.intp, layout.itemsize), 0)
             return builder.bitcast(words, context.get_value_type(record))
 
@@ -32,19 +35,43 @@ def metric_values(outcome: type[Outcome]) -> Any:
 
     def values(typing: Any, record: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            word = ir.IntType(64)
-            first = builder.bitcast(args[0], word.as_pointer())
+            first = builder.bitcast(args[0], _WORD.as_pointer())
             each = []
             for position, field in enumerate(outcome.fields.values()):
-                value = builder.load(builder.gep(first, [word(position)]))
+                value = builder.load(builder.gep(first, [_WORD(position)]))
                 if field.type is bool:
-                    value = builder.zext(builder.icmp_signed("!=", value, word(0)), word)
-                each.append(builder.sub(value, word(field.low)))
+                    value = builder.zext(builder.icmp_signed("!=", value, _WORD(0)), _WORD)
+                each.append(builder.sub(value, _WORD(field.low)))
             return context.make_tuple(builder, result, each)
 
         return result(record), emit
 
     return intrinsic(values)
+
+
+def pin(layout: np.dtype[Any], values: Mapping[str, int]) -> Any:
+    """A function for kernels that says whether a record holds these values, given by dotted name.
+
+    It also writes them in, so that wherever the answer is yes, the compiler knows them as constants.
+    """
+
+    def offset(inside: Any, path: str) -> int:
+        name, _, rest = path.partition(".")
+        inner, start = inside.fields[name][:2]
+        return start + (offset(inner, rest) if rest else 0)
+
+    def holds(typing: Any, record: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            first, same = builder.bitcast(args[0], _WORD.as_pointer()), ir.IntType(1)(bool(values))
+            for path, value in values.items():
+                field = builder.gep(first, [_WORD(offset(layout, path) // 8)])
+                same = builder.and_(same, builder.icmp_signed("==", builder.load(field), _WORD(int(value))))
+                builder.store(_WORD(int(value)), field)
+            return same
+
+        return types.boolean(record), emit
+
+    return intrinsic(holds)
 
 
 def _load_record(typing: Any, record: Any, address: Any) -> Any:

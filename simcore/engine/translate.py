@@ -36,6 +36,8 @@ class Program:
     """The rewritten source of each function, and its file. The first is the entry point."""
     objects: dict[str, Any] = field(default_factory=dict)
     calls: Counter[str] = field(default_factory=Counter)
+    inlined: dict[str, bool] = field(default_factory=dict)
+    """The functions that say for themselves whether to inline them."""
 
     def digest(self) -> str:
         sources = [ast.dump(tree) for tree, _ in self.functions.values()]
@@ -76,6 +78,8 @@ class _Translator:
             if isinstance(value, FunctionType):
                 tree = copy.deepcopy(_definition(value))
                 self.program.functions[name] = tree, value.__code__.co_filename
+                if "inlined" in vars(value):
+                    self.program.inlined[name] = vars(value)["inlined"]
                 _Rewriter(self, value).rewrite(tree, name)
             else:
                 self.program.objects[name] = value

@@ -22,6 +22,7 @@ from simcore.modern.rolls import (
     MOST_SKILL,
     MOST_TEAM,
     Extended,
+    ExtendedGlitches,
     ExtendedRules,
     Pools,
     can_go_on,
@@ -143,7 +144,10 @@ def is_caught(p: NodeSearch, dice: Dice, defense_pool: int, *, label: str) -> bo
     return caught
 
 
-@scenario(rules="modern", enumerable=False)
+USUAL = {"limit": NONE, "rules.extended_pool": Pools.SHRINKS, "rules.extended_glitches": ExtendedGlitches.IGNORED}
+
+
+@scenario(rules="modern", enumerable=False, usual=USUAL)
 def node_search(p: NodeSearch, dice: Dice, out: SearchResult) -> None:
     """A team searches the Wild Foundation for one Node Candidate, and risks being caught after every roll."""
     search = Extended()

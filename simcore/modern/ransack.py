@@ -140,7 +140,17 @@ def patrol_scan(rules: RansackRules, dice: Dice, rating: int, limit: int, sneak_
     return net > 0, net if rules.patrol_overwatch == PatrolOverwatch.NET_HITS else 0
 
 
-@scenario(rules="modern", enumerable=False)
+USUAL = {
+    "limit": NONE,
+    "patrol_limit": NONE,
+    "target": Target.HOST,
+    "patrol": True,
+    "rules.patrol_overwatch": PatrolOverwatch.NET_HITS,
+    "rules.patrol_spots": PatrolSpots.COUNTED,
+}
+
+
+@scenario(rules="modern", enumerable=False, usual=USUAL)
 def ransack(p: Ransack, dice: Dice, out: RansackResult) -> None:
     """Search a host or a device for all its data or one item, before Overwatch converges."""
     rules, rating = p.rules, p.host.rating
