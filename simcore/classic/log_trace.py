@@ -178,7 +178,7 @@ class LogTraceResult(Outcome):
     successes: int = metric("successes")
     tn: int = metric("target number")
     minutes: int = metric("minutes spent")
-    information: Information = metric("the most that is learnt")
+    information: Information = metric("information gained")
 
 
 @scenario(rules="sr3")

@@ -37,7 +37,7 @@ class Outcomes(NamedTuple):
 
 
 def table_key(roll: int, dice: int, other: int) -> int:
-    # A key with no table, not an error: a kernel can then work it out ahead of its loop, and fail only on the slow path.
+    # TOO_MANY is a key with no table, so a kernel can work this out ahead of its loop and fail on the slow path.
     return (roll * SPAN + other) * SPAN + dice if dice | other <= LARGEST else TOO_MANY
 
 

@@ -20,7 +20,6 @@ from numba.extending import overload
 
 from simcore.dice import Dice, compiled, memory
 from simcore.engine import kernels, stack, translate
-from simcore.engine.records import dtype
 from simcore.engine.scenario import Scenario
 
 Kernel = Callable[[int, int, int, int, int, int], int]
@@ -67,7 +66,7 @@ def _compiled(scenario: Scenario, exact: bool) -> Kernel:
             kernels.play: scenario.play,
             kernels.new_settings: scenario.settings,
             kernels.new_outcome: scenario.outcome,
-            kernels.pin_usual: stack.pin(dtype(scenario.settings), dict(scenario.usual)),
+            kernels.pin_usual: stack.pin(scenario.settings, dict(scenario.usual)),
             kernels.values_of: stack.metric_values(scenario.outcome),
         },
     )

@@ -88,7 +88,7 @@ def _condition(outcome: type[Outcome], name: str, comparison: str, text: str) ->
         shown = operand = whole_number(text)
         if operand is None or abs(operand) > 2**62:
             raise BadInput(f"In '{name}{comparison}{text}', '{text}' is not a whole number.")
-        label = f"{field.help}: {words} {operand}"
+        label = f"{field.help} {words} {operand}"
     else:
         known = (
             dict.fromkeys(YES, 1) | dict.fromkeys(NO, 0) if field.type is bool else {str(m): int(m) for m in field.type}
@@ -96,5 +96,5 @@ def _condition(outcome: type[Outcome], name: str, comparison: str, text: str) ->
         if word(text) not in known:
             raise unknown(f"value of {name}", text, known)
         operand = known[word(text)]
-        label = f"{field.help}: {'' if comparison == '=' else words + ' '}{shown}"
+        label = f"{field.help} ({'' if comparison == '=' else words + ' '}{shown})"
     return Measure(f"{name}{comparison}{shown}", name, field, label, comparison, operand)

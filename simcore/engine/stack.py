@@ -9,7 +9,7 @@ from numba import from_dtype, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from simcore.engine.records import Outcome
+from simcore.engine.records import Outcome, dtype
 
 _WORD = ir.IntType(64)
 
@@ -49,7 +49,7 @@ def metric_values(outcome: type[Outcome]) -> Any:
     return intrinsic(values)
 
 
-def pin(layout: np.dtype[Any], values: Mapping[str, int]) -> Any:
+def pin(settings: type, values: Mapping[str, int]) -> Any:
     """A function for kernels that says whether a record holds these values, given by dotted name.
 
     It also writes them in, so that wherever the answer is yes, the compiler knows them as constants.
@@ -64,7 +64,7 @@ def pin(layout: np.dtype[Any], values: Mapping[str, int]) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             first, same = builder.bitcast(args[0], _WORD.as_pointer()), ir.IntType(1)(bool(values))
             for path, value in values.items():
-                field = builder.gep(first, [_WORD(offset(layout, path) // 8)])
+                field = builder.gep(first, [_WORD(offset(dtype(settings), path) // 8)])
                 same = builder.and_(same, builder.icmp_signed("==", builder.load(field), _WORD(int(value))))
                 builder.store(_WORD(int(value)), field)
             return same

@@ -64,6 +64,11 @@ class Sweep:
                 for path, each in resolved(field, name, value):
                     seen.setdefault(path, {})[repr(each)] = each
         used = {path: list(each.values()) for path, each in seen.items() if not self.why_unused(path)}
+        given = {*self.fixed, *self.swept}
+        for path in [path for path in used if path not in given]:
+            # A default preset whose every part was replaced says nothing true.
+            if (parts := {part for part in used if part.startswith(f"{path}.")}) and parts <= given:
+                del used[path]
         return {path: each if len(each) > 1 else each[0] for path, each in used.items()}
 
     def _check_era(self) -> None:

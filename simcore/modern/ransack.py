@@ -113,7 +113,7 @@ class Ransack(Settings):
 
 
 class RansackResult(Outcome):
-    success: bool = metric("the ransack finds what it is after")
+    success: bool = metric("the ransack succeeds")
     actions: int = metric("Ransack actions")
     turns: int = metric("Combat Turns")
     overwatch: int = metric("Overwatch Score")

@@ -111,7 +111,9 @@ def with_edge(dice: Dice, pool: int, hits: int, limit: int, edge: int, use: int)
     """The hits that count, after any Edge is spent on the roll just made."""
     if use == EdgeUse.PUSH:
         again = dice.sixes_among(hits)
-        return hits + dice.exploding_hits(edge + again, label=f"Push the Limit: {edge} Edge dice and {again} sixes")
+        return hits + dice.exploding_hits(
+            edge + again, label=f"Push the Limit: Edge {edge}, sixes rolled again {again}"
+        )
     if use == EdgeUse.PUSH_AFTER:
         return hits + dice.exploding_hits(edge, label="Push the Limit, after the roll")
     if use == EdgeUse.SECOND_CHANCE:

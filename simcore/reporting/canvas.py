@@ -10,6 +10,7 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
 
 from simcore.errors import unknown
 from simcore.files import write_whole
@@ -18,6 +19,7 @@ from simcore.files import write_whole
 COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 MARKERS = "osD^vP*X"
 MUTED = "#C5CED6"
+PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.6g}%")
 FORMATS = ("png", "svg", "pdf")
 WIDTH = 8.0
 _STYLE: Any = {

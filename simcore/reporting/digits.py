@@ -5,11 +5,12 @@ from typing import Any
 
 NOT_APPLICABLE = "n/a"
 MOST_DECIMALS = 8
+GRID_DECIMALS = 2  # In a grid, and for a percentage only near 0% and 100%.
 
 
 def decimals(error: float) -> int:
-    """Stop at the first digit that the error touches."""
-    return 0 if math.isnan(error) else min(max(-math.floor(math.log10(error)), 0), MOST_DECIMALS)
+    """The decimal place nearest in size to the error."""
+    return 0 if math.isnan(error) else min(max(-round(math.log10(error)), 0), MOST_DECIMALS)
 
 
 def figure(value: float, low: float, high: float, percent: bool, most: int = MOST_DECIMALS) -> str:
@@ -24,6 +25,8 @@ def figure(value: float, low: float, high: float, percent: bool, most: int = MOS
         return f"{value:.0%}"
     gap = 100 * min(value, 1 - value)  # to the nearer of 0% and 100%
     places = min(max(2, decimals(gap) + 1) if low == high else decimals(100 * (high - low) / (2 if gap else 1)), most)
+    if gap >= 1 and most == GRID_DECIMALS:
+        places = min(places, 1)
     if gap < 0.5 * 10.0**-places:
         bound = max(math.ceil(100 * (high if value < 0.5 else 1 - low) * 10**places), 1) / 10**places
         return f"<{bound:.{places}f}%" if value < 0.5 else f">{100 - bound:.{places}f}%"

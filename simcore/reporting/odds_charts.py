@@ -10,12 +10,12 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from simcore.engine.metrics import Measure, measures
 from simcore.engine.odds import Grid, Odds
 from simcore.errors import BadInput, unknown
-from simcore.reporting.canvas import COLORS, MARKERS, MUTED, canvas
+from simcore.reporting.canvas import COLORS, MARKERS, MUTED, PERCENT, canvas
 from simcore.reporting.digits import capital, typed
 from simcore.reporting.odds_text import cell, headline, place
 
@@ -85,7 +85,7 @@ def _one_answer(odds: Odds, wanted: Sequence[Measure]) -> Figure:
             bars = axes.barh(labels, [grid.estimate for grid in grids], color=COLORS[0])
             axes.bar_label(bars, [cell(*pair, ()) for pair in zip(wanted, grids, strict=True)], padding=4)
             axes.set(xlim=(0, 1.12), xticks=np.linspace(0, 1, 6), xlabel="Chance")
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
+            axes.xaxis.set_major_formatter(PERCENT)
             axes.invert_yaxis()
         return figure
 
@@ -104,7 +104,7 @@ def _one_answer(odds: Odds, wanted: Sequence[Measure]) -> Figure:
         axes.set_title(f"Average {cell(mean, average, ())} (dashed){marked}")
         axes.set(xlabel=capital(mean.label), ylabel="Chance")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(PERCENT)
         axes.grid(axis="y")
     return figure
 
@@ -152,7 +152,7 @@ def _series(axes: Axes, measure: Measure, lines: dict[str, Grid], across: Dimens
     axes.set_ylim(bottom=min(axes.dataLim.y0, 0))
     if measure.is_probability:
         axes.set_ylim(top=1 if axes.dataLim.y1 > 0.5 else None)
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(PERCENT)
     axes.grid(axis="y")
 
 
@@ -176,7 +176,7 @@ def _heat_map(axes: Axes, measure: Measure, grid: Grid, down: Dimension, across:
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     if columns > 16 or rows > 24:
-        axes.figure.colorbar(image, ax=axes, format=PercentFormatter(1) if measure.is_probability else None)
+        axes.figure.colorbar(image, ax=axes, format=PERCENT if measure.is_probability else None)
         return
     for at in np.ndindex(rows, columns):
         text = cell(measure, grid, at, 0 if measure.is_probability and top == 1 else 1)

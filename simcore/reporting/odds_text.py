@@ -8,11 +8,10 @@ import numpy as np
 from simcore.engine.metrics import Measure
 from simcore.engine.odds import Grid, Odds
 from simcore.reporting.blocks import Block, Lead, Note, Table
-from simcore.reporting.digits import NOT_APPLICABLE, capital, figure, interval, typed
+from simcore.reporting.digits import GRID_DECIMALS, NOT_APPLICABLE, capital, figure, interval, typed
 
 MOST_CELLS_SHOWN = 5_000
 MOST_COLUMNS = 12
-GRID_DECIMALS = 2
 
 
 def odds_blocks(odds: Odds) -> list[Block]:
@@ -36,21 +35,21 @@ def place(names: dict[str, list[Any]], at: tuple[Any, ...]) -> str:
 def finding(odds: Odds) -> str:
     measure = odds.measures[0]
     grid, label = odds.grid(measure), capital(measure.label)
-    label += "" if measure.field.type is bool and measure.label == measure.field.help else ","
+    if odds.dimensions or measure.field.type is not bool or measure.label != measure.field.help:
+        label += ":"
     unit = " of the time" if measure.is_probability else "" if measure.quantile else " on average"
-    label = label if measure.is_probability else label.removesuffix(",") + ":"
     if odds.dimensions:
         least, most = (
             np.unravel_index(pick(grid.estimate), grid.estimate.shape) for pick in (np.nanargmin, np.nanargmax)
         )
         if grid.estimate[least] == grid.estimate[most]:
             return f"{label} {cell(measure, grid, least)}{unit}, throughout."
-        ends = [f"{cell(measure, grid, at, GRID_DECIMALS)}{{}} ({place(odds.dimensions, at)})" for at in (least, most)]
-        return f"{label} from {ends[0].replace('{}', unit, 1)} to {ends[1].replace('{}', '', 1)}."
-    value, low, high, trials = (column.item() for column in grid)
+        low, high = (f"{cell(measure, grid, at, GRID_DECIMALS)} ({place(odds.dimensions, at)})" for at in (least, most))
+        return f"{label} from {low} to {high}{'' if measure.is_probability else unit}."
+    value, trials = grid.estimate.item(), grid.trials.item()
     if not trials:
         return f"{label} {cell(measure, grid, ())}{unit} (exact)."
-    sure = f"95% interval: {interval(low, high, measure.is_probability)}"
+    sure = f"95% interval: {interval(grid.low.item(), grid.high.item(), measure.is_probability)}"
     if measure.is_probability and value in (0, 1):
         return f"{label} in {'all' if value else 'none'} of {trials:,} trials ({sure})."
     return f"{label} {cell(measure, grid, ())}{unit} ({sure})."

@@ -1,0 +1,56 @@
+"""What the tests share."""
+
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import simcore
+from simcore.dice.scripted import ScriptedDice
+from simcore.question import pose
+
+SIGMAS = 5  # A sound estimate strays this far about once in two million checks.
+
+
+def estimates(scenario, settings=None, **options):
+    table = simcore.odds(scenario, settings, **options).table
+    return dict(zip(table["metric"], table["estimate"], strict=True))
+
+
+def assert_exact(scenario, settings, expected, rules=None, tolerance=1e-8):
+    found = estimates(scenario, settings, rules=rules, metrics=list(expected), method="exact")
+    assert found == pytest.approx(expected, rel=tolerance, abs=1e-14)
+
+
+def assert_simulates(scenario, settings, expected, rules=None, trials=400_000, twin_trials=math.inf):
+    """Each estimate lies within SIGMAS standard errors. Give `twin_trials` if the expected means are simulated too."""
+    result = simcore.odds(scenario, settings, rules=rules, metrics=list(expected), trials=trials, method="simulate")
+    share = 1 / trials + 1 / twin_trials
+    for measure, found, wanted in zip(result.measures, result.table["estimate"], expected.values(), strict=True):
+        if measure.is_probability:
+            variance = max(wanted * (1 - wanted), found * (1 - found))
+        else:
+            bars = result.distribution(measure.metric)
+            variance = np.dot(bars["probability"], (bars["value"] - found) ** 2)
+        # The second term allows for events so rare that their count is far from normal.
+        assert abs(found - wanted) <= SIGMAS * (math.sqrt(variance * share) + share), (measure.name, found, wanted)
+
+
+def settings_of(scenario, settings=None, rules=None):
+    return pose(scenario, settings, rules, None).sweeps[0].cells[0]
+
+
+def scripted(scenario, settings, *script, rules=None):
+    """Play one trial on a script, which it must use up. Returns the metrics and the dice."""
+    sweep = pose(scenario, settings, rules, None).sweeps[0]
+    dice, out = ScriptedDice(*script), sweep.scenario.outcome()
+    sweep.scenario.play(sweep.cells[0], dice, out)
+    assert not dice.script, f"unused: {list(dice.script)}"
+    return out, dice
+
+
+def cli(*arguments, **options):
+    command = [sys.executable, "-m", "simcore", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)

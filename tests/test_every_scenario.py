@@ -1,0 +1,43 @@
+"""What holds for every scenario, without anyone listing them."""
+
+import pandas as pd
+import pytest
+
+import simcore
+from simcore.catalog import era_of, scenarios
+from simcore.engine.replay import narrate
+from simcore.engine.ruleset import built_in_names, load_ruleset
+from simcore.engine.runner import Runner
+from simcore.question import pose
+
+UNDER_EACH_RULESET = [
+    (each.name, rules) for each in scenarios() for rules in built_in_names() if load_ruleset(rules).era == era_of(each)
+]
+every_scenario = pytest.mark.parametrize(("name", "rules"), [(each.name, each.default_rules) for each in scenarios()])
+
+
+@pytest.mark.parametrize(("name", "rules"), UNDER_EACH_RULESET)
+def test_a_replayed_trial_ends_as_it_did_in_the_batch(name, rules):
+    sweep = pose(name, {}, rules, None).sweeps[0]
+    with Runner(sweep.scenario, sweep.cells, 1) as runner:
+        batch = runner.outcomes(0, 100, 125, 7)
+    for trial, row in enumerate(batch, 100):
+        replay = narrate(sweep, 7, trial)
+        fields = sweep.scenario.outcome.fields.values()
+        assert list(map(str, replay.metrics.values())) == [str(f.type(v)) for f, v in zip(fields, row, strict=True)]
+        assert replay.lines
+
+
+@every_scenario
+def test_any_worker_count_gives_identical_results(name, rules):
+    one, three = (simcore.odds(name, rules=rules, trials=20_001, method="simulate", workers=n) for n in (1, 3))
+    pd.testing.assert_frame_equal(one.table, three.table, check_exact=True)
+    assert one.distribution(one.measures[0].metric)["probability"].sum() == pytest.approx(1)
+    assert "Simulated: 20,001 trials" in str(one)
+
+
+@every_scenario
+def test_everything_is_described(name, rules):
+    table = simcore.describe(name, rules=rules)
+    assert table["meaning"].str.len().min() > 0
+    assert "metric" in set(table["kind"])

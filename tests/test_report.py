@@ -1,0 +1,91 @@
+"""Reports, charts and notebooks."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import simcore
+
+STUDY = """
+title = "<b>Mine</b> & yours"
+trials = 1000
+[[section]]
+title = "$5 or $6"
+scenario = "ransack"
+rules = "fix.toml"
+settings = { host.rating = "3..5" }
+"""
+
+
+@pytest.fixture
+def study(tmp_path):
+    (tmp_path / "fix.toml").write_text('base = "modern"\n[numbers]\nconvergence = 10')
+    (tmp_path / "study.toml").write_text(STUDY)
+    return tmp_path / "study.toml"
+
+
+def test_the_bundled_report_is_one_offline_file(tmp_path):
+    path = simcore.report(out=tmp_path, trials=2000)
+    page = path.read_text(encoding="utf-8")
+    assert list(tmp_path.iterdir()) == [path]
+    assert all(f"{name} under" in page for name in ("system-test", "tally", "ransack", "node-search", "log-trace"))
+    assert page.count("<img") >= 12
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
+
+
+def test_users_text_stays_text(study, tmp_path):
+    page = simcore.report(study, out=tmp_path).read_text(encoding="utf-8")
+    assert "&lt;b&gt;Mine&lt;/b&gt; &amp; yours" in page
+    assert "ransack under fix" in page
+
+
+def test_a_report_replaces_only_its_own_file(study, tmp_path):
+    path = simcore.report(study, out=tmp_path)
+    assert simcore.report(study, out=tmp_path) == path
+    path.write_text("my notes")
+    with pytest.raises(simcore.BadInput, match="not a simcore report"):
+        simcore.report(study, out=tmp_path)
+    assert path.read_text() == "my notes"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("settings", "setings", "section 1: Unknown key 'setings'. Did you mean 'settings'"),
+        ("3..5", "3..500", "section 1: host.rating=31 is out of range"),
+        ('scenario = "ransack"', "", "section 1 scenario: Field required"),
+    ],
+)
+def test_a_slip_names_its_place(study, tmp_path, old, new, message):
+    study.write_text(STUDY.replace(old, new))
+    with pytest.raises(simcore.BadInput, match=message):
+        simcore.report(study, out=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("settings", "drawn"),
+    [
+        ({}, "patches"),
+        ({"pool": "1..9"}, "lines"),
+        ({"pool": "1..9", "tn": "4,5"}, "lines"),
+        ({"pool": "1..9", "tn": "2..9"}, "images"),
+        ({"pool": "1..9", "tn": "2..9", "needed": "1,2"}, "images"),
+    ],
+)
+def test_the_chart_follows_the_sweeps_shape(settings, drawn):
+    figure = simcore.odds("tn-test", settings).plot()
+    assert getattr(figure.axes[0], drawn)
+    assert figure._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb")), ids=lambda path: path.stem
+)
+def test_notebooks_run(path, tmp_path):
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    shown = {kind for cell in notebook.cells for output in cell.get("outputs", []) for kind in output.get("data", {})}
+    assert {"text/html", "image/png"} <= shown

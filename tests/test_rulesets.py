@@ -1,0 +1,45 @@
+"""Users' ruleset files."""
+
+import pytest
+from support import estimates, settings_of
+
+import simcore
+
+FIX = '# Café rules – draft\nbase = "modern"\n[rulings]\nransack_opposition = "rating"\n'
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_file_changes_a_ruling(tmp_path, encoding, line_end):
+    path = tmp_path / "fix.toml"
+    path.write_bytes(FIX.replace("\n", line_end).encode(encoding))
+    switched = estimates("ransack", {"rules.ransack_opposition": "rating"}, trials=1000)
+    assert estimates("ransack", rules=path, trials=1000) == switched != estimates("ransack", trials=1000)
+
+
+def test_tables_are_changed_and_added_to_along_a_chain_of_bases(tmp_path):
+    (tmp_path / "first.toml").write_text('Base = "Modern"\n[patterns.Sector]\nRisk = 2')
+    (tmp_path / "second.toml").write_text('base = "first.toml"\n[hosts]\n"Zero Zone" = { rating = 14 }')
+    pattern = settings_of("node-search", rules=tmp_path / "second.toml").pattern
+    assert (pattern.risk, pattern.bonus) == (2, 1)
+    assert settings_of("ransack", {"host": "zero-zone"}, tmp_path / "second.toml").host.rating == 14
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('base = "mine.toml"', "its own base"),
+        ('base = "gone.toml"', "Cannot read"),
+        ("[rulings]", "names no base"),
+        ('base = "modern"\n[rulings', "not valid TOML"),
+        ('base = "modern"\nformat_version = 2', "Upgrade simcore"),
+        ('base = "modern"\n[rulings]\nglich = "half"', "Did you mean 'glitch'"),
+        ('base = "modern"\n[rulings]\nlimits = "of"', "Did you mean 'off'"),
+        ('base = "modern"\n[patterns.sectr]\nrisk = 1', "Did you mean 'sector'"),
+        ('base = "modern"\n[patterns.sector]\nrsk = 1', "Did you mean 'risk'"),
+    ],
+)
+def test_bad_files(tmp_path, text, message):
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(simcore.BadInput, match=message):
+        simcore.odds("node-search", rules=tmp_path / "mine.toml")
