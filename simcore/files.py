@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,21 @@ DASHES = "‐‑‒–—−"  # noqa: RUF001
 
 def word(text: object) -> str:
     """A name as it is looked up: 'Track Line', 'track_line' and 'track–line' are all 'track-line'."""
-    return re.sub(rf"[\s_{DASHES}-]+", "-", str(text).strip().lower())
+    return re.sub(rf"[\s_{DASHES}-]+", "-", unicodedata.normalize("NFKC", str(text)).strip().lower())
 
 
 def key(text: object) -> str:
     """The name of a setting or a metric as it is looked up: 'Sneak Pool' is 'sneak_pool'."""
     return word(text).replace("-", "_")
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A row with some columns changed. A column that is itself a table keeps what the changes leave out."""
+    row = dict(base)
+    for name, value in changes.items():
+        old = row.get(key(name))
+        row[key(name)] = merged(merged({}, old), value) if isinstance(old, dict) and isinstance(value, dict) else value
+    return row
 
 
 def read_text(path: Path) -> str:
@@ -36,7 +46,7 @@ def read_text(path: Path) -> str:
     text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
     if text is None:
         raise BadInput(f"{path} is not a text file. Save it as plain text.")
-    return "\n".join(str(text).splitlines())
+    return "\n".join(str(text).splitlines()).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

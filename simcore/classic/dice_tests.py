@@ -5,14 +5,14 @@ from simcore.engine import Outcome, Settings, metric, scenario, setting
 
 
 class TnTest(Settings):
-    pool: int = setting("dice rolled", 6, 0, MOST_POOL)
-    tn: int = setting(f"target number; below {LOWEST_TN} it counts as {LOWEST_TN}", 4, -20, 100)
-    needed: int = setting("successes needed", 1, 1, MOST_POOL)
+    pool: int = setting("dice rolled", 6, 0, MOST_POOL, better="higher")
+    tn: int = setting(f"target number; below {LOWEST_TN} it counts as {LOWEST_TN}", 4, -20, 100, better="lower")
+    needed: int = setting("successes needed", 1, 1, MOST_POOL, better="lower")
 
 
 class TnResult(Outcome):
-    success: bool = metric("the test succeeds")
-    successes: int = metric("successes")
+    success: bool = metric("the test succeeds", better="higher")
+    successes: int = metric("successes", better="higher")
 
 
 @scenario(rules="2057")
@@ -23,11 +23,11 @@ def tn_test(p: TnTest, dice: Dice, out: TnResult) -> None:
 
 
 class OpenTest(Settings):
-    pool: int = setting("dice rolled", 6, 0, MOST_POOL)
+    pool: int = setting("dice rolled", 6, 0, MOST_POOL, better="higher")
 
 
 class OpenResult(Outcome):
-    highest: int = metric("highest die")
+    highest: int = metric("highest die", better="higher")
 
 
 @scenario(rules="2057")

@@ -29,12 +29,12 @@ class Subsystem(Choice):
 class Host(Settings):
     name: str
     color: Color = stat("security code")
-    security: int = stat("Security Value", 1, MOST_RATING)
-    access: int = stat("Access rating", 1, MOST_RATING)
-    control: int = stat("Control rating", 1, MOST_RATING)
-    index: int = stat("Index rating", 1, MOST_RATING)
-    files: int = stat("Files rating", 1, MOST_RATING)
-    slave: int = stat("Slave rating", 1, MOST_RATING)
+    security: int = stat("Security Value", 1, MOST_RATING, better="lower")
+    access: int = stat("Access rating", 1, MOST_RATING, better="lower")
+    control: int = stat("Control rating", 1, MOST_RATING, better="lower")
+    index: int = stat("Index rating", 1, MOST_RATING, better="lower")
+    files: int = stat("Files rating", 1, MOST_RATING, better="lower")
+    slave: int = stat("Slave rating", 1, MOST_RATING, better="lower")
 
     @property
     def ratings(self) -> Annotated[tuple[int, ...], Subsystem]:

@@ -142,20 +142,24 @@ def reading_minutes(rules: LogRules, successes: int, needed: int) -> int:
 
 
 class LogTrace(Settings):
-    pool: int = setting("the investigator's dice: Computer (Decking)", 8, 0, MOST_POOL)
+    pool: int = setting("the investigator's dice: Computer (Decking)", 8, 0, MOST_POOL, better="higher")
     needed: int = setting("successes wanted; 3 gives the address that the decker came from", 3, 1, len(Information) - 1)
-    detection_factor: int = setting("the decker's Detection Factor", 6, 1, MOST_RATING)
-    tally: int = setting("the run's peak security tally", 12, 0, 1000)
-    graceful_logoff: bool = setting("the decker left with a Graceful Logoff", False)
-    edited_log: bool = setting("the decker edited this log", False)
-    redirected: bool = setting("this is the log of a grid on which the decker used Redirect Datatrail", False)
+    detection_factor: int = setting("the decker's Detection Factor", 6, 1, MOST_RATING, better="lower")
+    tally: int = setting("the run's peak security tally", 12, 0, 1000, better="higher")
+    graceful_logoff: bool = setting("the decker left with a Graceful Logoff", False, better="lower")
+    edited_log: bool = setting("the decker edited this log", False, better="lower")
+    redirected: bool = setting(
+        "this is the log of a grid on which the decker used Redirect Datatrail", False, better="lower"
+    )
     account: Account = setting("the best valid account that the decker used", Account.NONE)
-    combat_rounds: int = setting("rounds that the decker spent in cybercombat", 0, 0, 1000)
-    traces_located: int = setting("traces that reached their Location cycle without completing it", 0, 0, 20)
-    traces_completed: int = setting("traces that completed their Location cycle", 0, 0, 20)
-    right_logs: int = setting("this decker's earlier logs that are cross-referenced", 0, 0, 20)
-    wrong_logs: int = setting("logs of other deckers that are cross-referenced by mistake", 0, 0, 20)
-    delay: int = setting("minutes from the decker's leaving to the dumping of the log", 0, 0, 100_000)
+    combat_rounds: int = setting("rounds that the decker spent in cybercombat", 0, 0, 1000, better="higher")
+    traces_located: int = setting(
+        "traces that reached their Location cycle without completing it", 0, 0, 20, better="higher"
+    )
+    traces_completed: int = setting("traces that completed their Location cycle", 0, 0, 20, better="higher")
+    right_logs: int = setting("this decker's earlier logs that are cross-referenced", 0, 0, 20, better="higher")
+    wrong_logs: int = setting("logs of other deckers that are cross-referenced by mistake", 0, 0, 20, better="lower")
+    delay: int = setting("minutes from the decker's leaving to the dumping of the log", 0, 0, 100_000, better="lower")
     rules: LogRules
 
     def trail(self) -> Trail:
@@ -174,10 +178,10 @@ class LogTrace(Settings):
 
 
 class LogTraceResult(Outcome):
-    success: bool = metric("the investigator learns what they need")
-    successes: int = metric("successes")
-    tn: int = metric("target number")
-    minutes: int = metric("minutes spent")
+    success: bool = metric("the investigator learns what they need", better="higher")
+    successes: int = metric("successes", better="higher")
+    tn: int = metric("target number", better="lower")
+    minutes: int = metric("minutes spent", better="lower")
     information: Information = metric("information gained")
 
 

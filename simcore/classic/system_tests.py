@@ -56,9 +56,9 @@ def unused_ratings(rules: TallyRules, used: Collection[Subsystem]) -> Unused:
 
 
 class SystemTest(Settings):
-    pool: int = setting("the decker's dice: Computer plus any Hacking Pool", 8, 0, MOST_POOL)
-    utility: int = setting("rating of the utility, which lowers the TN", 6, 0, MOST_RATING)
-    detection_factor: int = setting("the decker's Detection Factor", 6, 1, MOST_RATING)
+    pool: int = setting("the decker's dice: Computer plus any Hacking Pool", 8, 0, MOST_POOL, better="higher")
+    utility: int = setting("rating of the utility, which lowers the TN", 6, 0, MOST_RATING, better="higher")
+    detection_factor: int = setting("the decker's Detection Factor", 6, 1, MOST_RATING, better="higher")
     host: Host = host_setting()
     subsystem: Subsystem = setting("the subsystem that the operation tests", Subsystem.ACCESS)
     rules: SystemTestRules
@@ -68,10 +68,10 @@ class SystemTest(Settings):
 
 
 class SystemTestResult(Outcome):
-    success: bool = metric("the operation succeeds")
-    tally: int = metric("security tally")
-    successes: int = metric("the decker's successes")
-    net_successes: int = metric("successes beyond the host's")
+    success: bool = metric("the operation succeeds", better="higher")
+    tally: int = metric("security tally", better="lower")
+    successes: int = metric("the decker's successes", better="higher")
+    net_successes: int = metric("successes beyond the host's", better="higher")
 
 
 @scenario(rules="2057")
@@ -86,7 +86,7 @@ def system_test(p: SystemTest, dice: Dice, out: SystemTestResult) -> None:
 
 
 class Tally(Settings):
-    detection_factor: int = setting("the decker's Detection Factor", 6, 1, MOST_RATING)
+    detection_factor: int = setting("the decker's Detection Factor", 6, 1, MOST_RATING, better="higher")
     host: Host = host_setting()
     subsystems: Annotated[tuple[Subsystem, ...], MOST_OPERATIONS] = setting(
         "the subsystem of each operation, in order", "access+index+files+files"
@@ -102,7 +102,7 @@ class Tally(Settings):
 
 
 class TallyResult(Outcome):
-    tally: int = metric("security tally")
+    tally: int = metric("security tally", better="lower")
 
 
 @scenario(rules="2057")

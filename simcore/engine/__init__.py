@@ -1,6 +1,6 @@
 """Declares, compiles and runs scenarios. Knows no game. A rule's file needs only the names exported here."""
 
-from simcore.engine.binding import Source
+from simcore.engine.binding import Source, file_reader
 from simcore.engine.fields import NONE, Choice, metric, ruling, setting, stat
 from simcore.engine.records import Outcome, Settings, State, Unused, because
 from simcore.engine.scenario import scenario
@@ -16,6 +16,7 @@ __all__ = [
     "State",
     "Unused",
     "because",
+    "file_reader",
     "metric",
     "ruling",
     "scenario",

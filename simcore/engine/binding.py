@@ -1,16 +1,17 @@
 """From what users and rulesets write to checked Settings, and back to plain values."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from simcore.engine.fields import NONE, REQUIRED, Choice, Field
+from simcore.engine.fields import NONE, REQUIRED, Choice, Field, Reader
 from simcore.engine.records import Settings, is_a, is_series, series
 from simcore.engine.ruleset import Ruleset
 from simcore.errors import BadInput, unknown
-from simcore.files import key, word
+from simcore.files import key, merged, read_toml, word
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
 YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -22,6 +23,24 @@ class Source:
 
     ruleset: Ruleset
     folder: Path = Path()
+
+
+def file_reader(table: str) -> Reader:
+    """Reads a row of `table` from a TOML file, which may name a preset as its `base` and list only what differs."""
+
+    def read(text: str, source: Source) -> dict[str, Any] | None:
+        path = source.folder / text
+        if not path.suffix and not os.path.isfile(path):
+            return None
+        row = {key(name): value for name, value in read_toml(path).items()}
+        if row.pop("format_version", 1) != 1:
+            raise BadInput(f"{path}: This release reads format_version 1 only. Upgrade simcore.")
+        presets, base = source.ruleset.values[table], row.pop("base", None)
+        if base is not None and word(base) not in presets:
+            raise unknown(f"base in {path}", base, presets)
+        return merged({"name": text} | ({} if base is None else presets[word(base)]), row)
+
+    return read
 
 
 def children(field: Field) -> dict[str, Field]:

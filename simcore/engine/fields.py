@@ -1,9 +1,9 @@
 """How a scenario declares its settings, rulings and metrics. A field's annotation gives its type."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 if TYPE_CHECKING:
     from simcore.engine.binding import Source
@@ -13,6 +13,7 @@ NONE = -1
 
 REQUIRED: Any = object()
 
+Better = Literal["higher", "lower"] | None
 Reader = Callable[[str, "Source"], Any]
 
 
@@ -40,47 +41,50 @@ class Field:
     optional: bool = False
     assumed: bool = False
     warning: bool = False
+    better: Better = None
+    chosen: bool = False
     table: str = ""
     reader: Reader | None = None
     type: Any = int
 
 
+class Extras(TypedDict, total=False):
+    better: Better
+    """Which way is meant to favour the scenario's protagonist: 'higher' for a pool, 'lower' for a threshold."""
+    chosen: bool
+    """The player picks it freely at the table, as with a search pattern."""
+    table: str
+    """The ruleset's table whose rows, by name, fill this field."""
+    reader: Reader
+    """Reads any other text, such as a stat line, into what the ruleset would have held; None if it is not for it."""
+
+
 def setting(
-    help: str,
-    default: Any,
-    low: int = 0,
-    high: int = 0,
-    *,
-    optional: bool = False,
-    table: str = "",
-    reader: Reader | None = None,
+    help: str, default: Any, low: int = 0, high: int = 0, *, optional: bool = False, **extras: Unpack[Extras]
 ) -> Any:
-    """Something that the user chooses.
+    """Something that the user sets.
 
     `default` may be a function of the other settings. A number lies from `low` to `high`, or is 'none' if `optional`.
-    A field that holds Settings is filled from the row of the ruleset's `table` that the user names;
-    any other text goes to `reader`, which returns what the ruleset would have held.
     """
-    optional = optional or default == NONE
     return Field(
-        "setting", help, "none" if default == NONE else default, low, high, optional, table=table, reader=reader
+        "setting", help, "none" if default == NONE else default, low, high, optional or default == NONE, **extras
     )
 
 
-def ruling(help: str, low: int = 0, high: int = 0, *, assumed: bool = False, reader: Reader | None = None) -> Any:
+def ruling(help: str, low: int = 0, high: int = 0, *, assumed: bool = False, **extras: Unpack[Extras]) -> Any:
     """A reading of an unclear rule. The ruleset gives its value, and results list it. `assumed`: no source has it."""
-    return Field("ruling", help, REQUIRED, low, high, assumed=assumed, reader=reader)
+    return Field("ruling", help, REQUIRED, low, high, assumed=assumed, **extras)
 
 
-def stat(help: str, low: int = 0, high: int = 0, *, default: Any = REQUIRED, reader: Reader | None = None) -> Any:
+def stat(help: str, low: int = 0, high: int = 0, *, default: Any = REQUIRED, **extras: Unpack[Extras]) -> Any:
     """A number that the sources state, or a column of one of their tables. The ruleset gives its value."""
-    return Field("stat", help, "none" if default == NONE else default, low, high, default == NONE, reader=reader)
+    return replace(setting(help, default, low, high, **extras), role="stat")
 
 
-def metric(help: str, *, low: int = 0, warning: bool = False) -> Any:
+def metric(help: str, *, low: int = 0, warning: bool = False, better: Better = None) -> Any:
     """What a trial reports: a whole number from `low` up, a yes or no, or a Choice.
 
     `help` is a clause for a yes or no ("the test succeeds") and a noun otherwise ("hits").
     A `warning` is reported whenever it happens, asked for or not, and otherwise left out.
     """
-    return Field("metric", help, low=low, warning=warning)
+    return Field("metric", help, low=low, warning=warning, better=better)

@@ -1,14 +1,13 @@
 """Rulesets: TOML files of rulings, numbers and tables. A file names its base and lists only what differs."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from simcore.errors import BadInput, unknown
-from simcore.files import key, read_toml, word
+from simcore.files import key, merged, read_toml, word
 
 FORMAT_VERSION = 1
 MOST_BASES = 20
@@ -78,7 +77,7 @@ def _flattened(data: dict[str, Any]) -> dict[str, Any]:
     return flat
 
 
-def _section(name: str, value: Any) -> Mapping[str, Any]:
+def _section(name: str, value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise BadInput(f"'{name}' must be a [{name}] section, not {value!r}.")
     return value
@@ -95,7 +94,7 @@ def _table(name: str, base: dict[str, Any], changes: Any) -> dict[str, Any]:
                 raise unknown(f"row of [{name}]", title, base)
             rows[row] = change
             continue
-        rows[row] = base.get(row, {}) | {key(k): v for k, v in _section(f"{name}.{title}", change).items()}
+        rows[row] = merged(base.get(row, {}), _section(f"{name}.{title}", change))
         if missing := sorted(set.intersection(*columns) - set(rows[row])):
             raise BadInput(f"{unknown(f'row of [{name}]', title, base)} A new row needs: {', '.join(missing)}.")
     return rows
