@@ -1,32 +1,16 @@
-"""A classic host: a colour, a Security Value and five subsystem ratings."""
+"""A classic host: a colour, a Security Value, five subsystem ratings and a security sheaf."""
 
-import re
-from enum import auto
 from typing import Annotated, Any
 
-from simcore.engine import Choice, Settings, Source, setting, stat
-from simcore.errors import BadInput
-from simcore.files import DASHES
-
-MOST_RATING = 50
-
-
-class Color(Choice):
-    BLUE = auto()
-    GREEN = auto()
-    ORANGE = auto()
-    RED = auto()
+from simcore.classic.host_reader import EXAMPLE, MOST_TALLY, ROLLED, read_host, read_sheaf
+from simcore.classic.programs import MOST_PROGRAMS, MOST_STEPS, Program
+from simcore.classic.words import MOST_RATING, Alert, Color, Subsystem, titled
+from simcore.engine import Settings, setting, stat
 
 
-class Subsystem(Choice):
-    ACCESS = auto()
-    CONTROL = auto()
-    INDEX = auto()
-    FILES = auto()
-    SLAVE = auto()
+class Ratings(Settings):
+    """A host for single tests, which wake nothing."""
 
-
-class Host(Settings):
     name: str
     color: Color = stat("security code")
     security: int = stat("Security Value", 1, MOST_RATING, better="lower")
@@ -35,27 +19,45 @@ class Host(Settings):
     index: int = stat("Index rating", 1, MOST_RATING, better="lower")
     files: int = stat("Files rating", 1, MOST_RATING, better="lower")
     slave: int = stat("Slave rating", 1, MOST_RATING, better="lower")
+    sheaf: str = stat("kept as text", default=ROLLED)
 
     @property
     def ratings(self) -> Annotated[tuple[int, ...], Subsystem]:
         return self.access, self.control, self.index, self.files, self.slave
 
     def __str__(self) -> str:
-        return f"{self.color.name.title()}-{'/'.join(map(str, (self.security, *self.ratings)))}"
+        return f"{titled(self.color)}-{'/'.join(map(str, (self.security, *self.ratings)))}"
 
 
-def read_host(text: str, source: Source) -> dict[str, Any] | None:
-    """A stat line such as Orange-8/11/15/13/13/15, or None if the text is not meant as one."""
-    if not re.search(r"\d\s*/", text):
-        return None
-    ratings = "".join(rf"[\s/(]+(?:{each}|{str(each)[0]})?\s*(\d+)" for each in Subsystem)
-    match = re.fullmatch(rf"\s*([a-z]+)[\s{DASHES}-]*(\d+){ratings}\)?\s*", text.lower())
-    if not match:
-        raise BadInput(f"host={text} is not a stat line. Write the colour and six numbers: Orange-8/11/15/13/13/15.")
-    return dict(zip(Host.fields, (text.strip(), *match.groups()), strict=True))
+class Step(Settings):
+    tally: int = stat("the tally that triggers it", 0, MOST_TALLY)
+    alert: Alert
 
 
-def host_setting() -> Any:
-    return setting(
-        "a preset, or a stat line such as Orange-8/11/15/13/13/15", "average", table="hosts", reader=read_host
+class Sheaf(Settings):
+    """Step 0, at tally 0, holds what is there from the start."""
+
+    name: str
+    rolled: bool
+    steps: Annotated[tuple[Step, ...], MOST_STEPS + 1]
+    programs: Annotated[tuple[Program, ...], MOST_PROGRAMS]
+
+    @property
+    def step_count(self) -> int:
+        return len(self.steps)
+
+    @property
+    def program_count(self) -> int:
+        return len(self.programs)
+
+
+class Host(Ratings):
+    sheaf: Sheaf = stat(  # type: ignore[assignment]
+        "steps such as '4 Probe-6; 8 Killer-6 + Passive Alert', or none, or rolled afresh in each trial",
+        default=ROLLED,
+        reader=read_sheaf,
     )
+
+
+def host_setting(default: str = "average") -> Any:
+    return setting(f"a preset, a host file, or a stat line such as {EXAMPLE}", default, table="hosts", reader=read_host)

@@ -3,16 +3,9 @@
 from enum import auto
 from typing import Annotated, NamedTuple
 
-from simcore.classic.host import MOST_RATING
+from simcore.classic.words import MOST_RATING, Account
 from simcore.dice import LOWEST_TN, MOST_POOL, Dice
 from simcore.engine import Choice, Impossible, Outcome, Settings, metric, ruling, scenario, setting, stat
-
-
-class Account(Choice):
-    NONE = auto()
-    USER = auto()
-    SECURITY = auto()
-    ADMINISTRATOR = auto()
 
 
 class Information(Choice):

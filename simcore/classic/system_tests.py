@@ -4,7 +4,8 @@ from collections.abc import Collection
 from enum import auto
 from typing import Annotated
 
-from simcore.classic.host import MOST_RATING, Host, Subsystem, host_setting
+from simcore.classic.host import Ratings, host_setting
+from simcore.classic.words import MOST_RATING, Subsystem
 from simcore.dice import MOST_POOL, Dice
 from simcore.engine import Choice, Outcome, Settings, Unused, metric, ruling, scenario, setting
 
@@ -59,7 +60,7 @@ class SystemTest(Settings):
     pool: int = setting("the decker's dice: Computer plus any Hacking Pool", 8, 0, MOST_POOL, better="higher")
     utility: int = setting("rating of the utility, which lowers the TN", 6, 0, MOST_RATING, better="higher")
     detection_factor: int = setting("the decker's Detection Factor", 6, 1, MOST_RATING, better="higher")
-    host: Host = host_setting()
+    host: Ratings = host_setting()
     subsystem: Subsystem = setting("the subsystem that the operation tests", Subsystem.ACCESS)
     rules: SystemTestRules
 
@@ -87,7 +88,7 @@ def system_test(p: SystemTest, dice: Dice, out: SystemTestResult) -> None:
 
 class Tally(Settings):
     detection_factor: int = setting("the decker's Detection Factor", 6, 1, MOST_RATING, better="higher")
-    host: Host = host_setting()
+    host: Ratings = host_setting()
     subsystems: Annotated[tuple[Subsystem, ...], MOST_OPERATIONS] = setting(
         "the subsystem of each operation, in order", "access+index+files+files"
     )

@@ -14,13 +14,16 @@ MOST_POOL = 150
 
 
 class Dice:
-    """What a rule rolls with. `say` and every `label=` are narration: replays print them, and kernels drop them."""
+    """What a rule rolls with. `say`, `hush` and every `label=` are narration: replays print them, and kernels drop them."""
 
     def draw(self, roll: int, dice: int, other: int, *, label: str = "") -> int:
         raise NotImplementedError
 
     def say(self, line: str) -> None:
         """Add a line to the replay."""
+
+    def hush(self, quiet: bool) -> None:
+        """Leave rolls out of the replay, or take them up again: for the GM's preparation."""
 
     def hits(self, pool: int, *, label: str = "") -> int:
         """Modern: how many dice show 5 or 6."""

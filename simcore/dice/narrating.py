@@ -41,6 +41,7 @@ class NarratingDice(Dice):
         self._dealer = Random(f"{seed} {trial}")  # A stream of its own: showing faces must not disturb the trial's.
         self._lines: list[str | _HitsLine] = []
         self._last_hits = _HitsLine("", [], 0)
+        self._quiet = False
 
     @property
     def lines(self) -> list[str]:
@@ -51,6 +52,9 @@ class NarratingDice(Dice):
         if line:
             self._lines.append(line)
 
+    def hush(self, quiet: bool) -> None:
+        self._quiet = quiet
+
     def draw(self, roll: int, dice: int, other: int, *, label: str = "") -> int:
         position = fraction(self._word)
         with np.errstate(over="ignore"):
@@ -58,6 +62,8 @@ class NarratingDice(Dice):
             self._word = scramble(self._state)
         table = outcomes(roll, dice, other)
         result = int(table.results[table.cumulative.searchsorted(position, "right")])
+        if self._quiet:
+            return result
         opening, last = f"  {label}: " if label else "  ", self._last_hits
         if roll == Roll.HITS:
             self._last_hits = _HitsLine(opening, faces.hit_faces(self._dealer, dice, result), result)

@@ -2,6 +2,7 @@
 
 from simcore.engine.binding import Source, file_reader
 from simcore.engine.fields import NONE, Choice, metric, ruling, setting, stat
+from simcore.engine.hooks import Hook, code_of
 from simcore.engine.records import Outcome, Settings, State, Unused, because
 from simcore.engine.scenario import scenario
 from simcore.errors import Impossible
@@ -9,6 +10,7 @@ from simcore.errors import Impossible
 __all__ = [
     "NONE",
     "Choice",
+    "Hook",
     "Impossible",
     "Outcome",
     "Settings",
@@ -16,6 +18,7 @@ __all__ = [
     "State",
     "Unused",
     "because",
+    "code_of",
     "file_reader",
     "metric",
     "ruling",

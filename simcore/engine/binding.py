@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from simcore.engine.fields import NONE, REQUIRED, Choice, Field, Reader
 from simcore.engine.records import Settings, is_a, is_series, series
@@ -45,12 +45,17 @@ def file_reader(table: str) -> Reader:
 
 def children(field: Field) -> dict[str, Field]:
     """The parts of a field that can be set one by one, such as the `rating` of a `host`."""
+    if field.reader and not field.table:  # Written as one piece of text.
+        return {}
     if is_a(field.type, Settings):
         return {name: inner for name, inner in field.type.fields.items() if inner.type is not str}
     if is_series(field.type):
-        item, _, index = series(field.type)
-        return {key(member): replace(field, type=item, reader=None) for member in index or ()}
+        return {key(member): _item(field) for member in series(field.type)[2] or ()}
     return {}
+
+
+def _item(field: Field) -> Field:
+    return replace(field, type=series(field.type)[0], reader=field.each, each=None)
 
 
 def declared(fields: Mapping[str, Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
@@ -65,14 +70,18 @@ def bind(field: Field, path: str, written: Any, given: Mapping[str, Any], source
     """The value of one field. What is `given` outright, by dotted name, wins over what was `written` elsewhere."""
     value = given.get(path, written)
     if path == "rules":
-        value = {name: source.ruleset.values.get(name, REQUIRED) for name in field.type.fields}
+        value = {name: source.ruleset.values[name] for name in field.type.fields if name in source.ruleset.values}
     if value is REQUIRED:
         raise BadInput(f"{path} is missing: {field.help}.")
     if field.optional and field.type is not int and word(value) == "none":
         if inside := [name for name in given if name.startswith(f"{path}.")]:
             raise BadInput(f"{inside[0]} would be ignored, because no {path} is named. Add {path}=...")
         return None
-    if isinstance(value, str | Path | int) and (field.table or field.reader):
+    if (
+        isinstance(value, str | Path | int)
+        and not isinstance(value, Choice)
+        and (field.reader or (field.table and not is_series(field.type)))
+    ):
         value = _looked_up(field, path, str(value), source)
     if is_a(field.type, Settings):
         return _record(field.type, path, value, given, source)
@@ -123,17 +132,19 @@ def _record(kind: type[Settings], path: str, value: Any, given: Mapping[str, Any
 
 
 def _series(field: Field, path: str, value: Any, given: Mapping[str, Any], source: Source) -> tuple[Any, ...]:
-    item, capacity, index = series(field.type)
+    _, capacity, index = series(field.type)
     if index:
         items = children(field)
         parts = _parts(path, value, items)
         return tuple(bind(items[name], f"{path}.{name}", parts.get(name, REQUIRED), given, source) for name in items)
-    entries = value.split("+") if isinstance(value, str) else value
+    entries = value if not isinstance(value, str) else [] if word(value) == "none" else value.split("+")
     if not isinstance(entries, list | tuple):
         raise BadInput(f"{path}={value} is not a list. Join its items with +.")
     if len(entries) > capacity:
         raise BadInput(f"{path} has {len(entries):,} items. The limit is {capacity}.")
-    return tuple(bind(replace(field, type=item, reader=None), path, entry, {}, source) for entry in entries)
+    if isinstance(get_args(field.type)[1], range) and len(entries) < capacity:
+        raise BadInput(f"{path} has {len(entries)} items, and needs {capacity}.")
+    return tuple(bind(_item(field), path, entry, {}, source) for entry in entries)
 
 
 def _scalar(field: Field, path: str, value: Any) -> Any:
@@ -171,7 +182,7 @@ def accepted(field: Field) -> str:
     """The values that a field takes, in words."""
     if is_series(field.type):
         item, _, index = series(field.type)
-        each = "a table" if is_a(item, Settings) else accepted(replace(field, type=item))
+        each = "names" if is_a(item, Settings) else accepted(_item(field))
         return f"for each of {', '.join(map(str, index))}: {each}" if index else f"{each}, joined with +"
     if is_a(field.type, Choice):
         return ", ".join(map(str, field.type))
@@ -189,11 +200,11 @@ def plain(field: Field, value: Any) -> Any:
             name: plain(inner, getattr(value, name)) for name, inner in children(field).items()
         }
     if is_series(field.type):
-        item, _, index = series(field.type)
-        items = [plain(replace(field, type=item), each) for each in value]
+        index = series(field.type)[2]
+        items = [plain(_item(field), each) for each in value]
         if index:
             return dict(zip(map(str, index), items, strict=True))
-        return items if any(isinstance(each, dict) for each in items) else "+".join(map(str, items))
+        return items if any(isinstance(each, dict) for each in items) else "+".join(map(str, items)) or "none"
     return str(value) if isinstance(value, Choice) else value
 
 

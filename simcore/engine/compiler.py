@@ -34,6 +34,7 @@ _MACHINERY = b"".join(
 )
 
 _kernels: dict[tuple[Scenario, bool], Kernel] = {}
+_by_digest: dict[str, Kernel] = {}
 _compiling = threading.Lock()
 
 
@@ -75,11 +76,12 @@ def _compiled(scenario: Scenario, exact: bool) -> Kernel:
     digest = hashlib.sha256(repr((program.digest(), metrics, scenario.usual, flags)).encode() + _MACHINERY).hexdigest()[
         :24
     ]
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(_linked(program, digest))
-    with suppress(RuntimeError):  # No folder is writable, so every process compiles.
-        dispatcher.enable_caching()
-    entry: Kernel = dispatcher.compile(numba.int64(*[numba.int64] * 6))
-    return entry
+    if digest not in _by_digest:
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(_linked(program, digest))
+        with suppress(RuntimeError):  # No folder is writable, so every process compiles.
+            dispatcher.enable_caching()
+        _by_digest[digest] = dispatcher.compile(numba.int64(*[numba.int64] * 6))
+    return _by_digest[digest]
 
 
 def _linked(program: translate.Program, digest: str) -> FunctionType:

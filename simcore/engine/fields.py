@@ -45,6 +45,7 @@ class Field:
     chosen: bool = False
     table: str = ""
     reader: Reader | None = None
+    each: Reader | None = None
     type: Any = int
 
 
@@ -57,6 +58,8 @@ class Extras(TypedDict, total=False):
     """The ruleset's table whose rows, by name, fill this field."""
     reader: Reader
     """Reads any other text, such as a stat line, into what the ruleset would have held; None if it is not for it."""
+    each: Reader
+    """The same, for each item of a series."""
 
 
 def setting(

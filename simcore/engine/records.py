@@ -1,7 +1,8 @@
 """What rules read and write: plain objects in Python, and records of 64-bit integers inside kernels.
 
 A field is an int, a bool, a Choice, another record, or `Annotated[tuple[T, ...], size]` (`list[T]` in a State).
-The size is a capacity, or a Choice with one item for each of its words. Text fields stay in Python, for narration.
+The size is a capacity, a range to fill exactly, or a Choice with an item for each of its words.
+Text fields stay in Python, for narration.
 """
 
 import inspect
@@ -9,7 +10,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import Annotated, Any, ClassVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Self, get_args, get_origin
 
 import numpy as np
 
@@ -21,8 +22,11 @@ _INT = struct.Struct("q")
 
 class Record:
     fields: ClassVar[dict[str, Field]] = {}
+    kernel_view: ClassVar["type[Record]"]
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, *, runs_as: "type[Record] | None" = None) -> None:
+        """With `runs_as`, a kernel sees only that base's fields, so scenarios that share it are compiled once."""
+        cls.kernel_view = runs_as or cls
         inherited = {name: field for base in cls.__bases__ for name, field in getattr(base, "fields", {}).items()}
         own = {
             name: replace(vars(cls).get(name, Field("stat", "")), type=kind)
@@ -40,8 +44,18 @@ class Settings(Record):
     A property is worked out once for each cell, in plain Python, and reaches the kernel as one more field.
     """
 
+    def changed(self, **values: Any) -> Self:
+        """A copy with some fields replaced."""
+        other = object.__new__(type(self))
+        other.__dict__ = {name: getattr(self, name) for name in self.fields} | values
+        return other
+
     def check(self) -> None:
         """Raise Impossible if the rules forbid these settings together."""
+
+    def notes(self) -> Iterator[str]:
+        """Anything that a reader of the result must be told about these settings."""
+        return iter(())
 
     def unused(self) -> Unused:
         """Each setting or ruling that cannot affect the result as things stand, and why."""
@@ -57,6 +71,7 @@ class State(Record):
     """What changes during a trial. `State()` starts with every number at 0.
 
     In a kernel it lives on the stack: pass it to other rules, but do not return it or store it in another State.
+    Settings may be stored in one.
     """
 
     def __init__(self) -> None:
@@ -80,7 +95,7 @@ def series(kind: Any) -> tuple[Any, int, type[Choice] | None]:
     """A series' item type, its capacity, and the Choice that indexes it, if one does."""
     container, size = get_args(kind)
     index = size if is_a(size, Choice) else None
-    return get_args(container)[0], len(size) if index else size, index
+    return get_args(container)[0], size if isinstance(size, int) else len(size), index
 
 
 def _zero(kind: Any) -> Any:
@@ -93,6 +108,7 @@ def _zero(kind: Any) -> Any:
 @cache
 def layout(record: type[Record]) -> dict[str, Any]:
     """The type of everything that reaches a kernel, in order."""
+    record = record.kernel_view
     properties = inspect.getmembers(record, lambda member: isinstance(member, property))
     kinds = {name: field.type for name, field in record.fields.items()}
     kinds |= {name: inspect.get_annotations(member.fget, eval_str=True)["return"] for name, member in properties}

@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 
 from simcore.dice import Dice
+from simcore.engine.hooks import Hook
 from simcore.engine.records import Record, dtype, is_a
 from simcore.errors import BadInput
 
@@ -68,12 +69,13 @@ class _Translator:
         self._names: dict[int, str] = {}
 
     def name_of(self, value: Any) -> str:
-        if isinstance(value, FunctionType):
+        # A stand-in takes the name of what it replaces, so scenarios that only differ in name share a kernel.
+        plain = "record" if is_a(value, Record) else getattr(value, "__name__", "value").strip("<>")
+        if isinstance(value, FunctionType | Hook):
             value = self._stand_ins.get(value, value)
         if is_a(value, Record):
             value = dtype(value)
         if id(value) not in self._names:
-            plain = getattr(value, "__name__", "value").strip("<>")
             name = self._names[id(value)] = f"{plain}_{len(self._names)}_"
             if isinstance(value, FunctionType):
                 tree = copy.deepcopy(_definition(value))
@@ -81,10 +83,21 @@ class _Translator:
                 if "inlined" in vars(value):
                     self.program.inlined[name] = vars(value)["inlined"]
                 _Rewriter(self, value).rewrite(tree, name)
+            elif isinstance(value, Hook):
+                self.program.functions[name] = self._dispatcher(value, name), __file__
             else:
                 self.program.objects[name] = value
         self.program.calls[self._names[id(value)]] += 1
         return self._names[id(value)]
+
+    def _dispatcher(self, hook: Hook, name: str) -> ast.FunctionDef:
+        arguments = ", ".join(hook.parameters)
+        kinds: dict[Any, list[str]] = {}
+        for kind, rule in sorted(hook.cases.items()):
+            kinds.setdefault(rule, []).append(f"kind == {int(kind)}")
+        cases = [f"if {' or '.join(tests)}: return {self.name_of(rule)}({arguments})" for rule, tests in kinds.items()]
+        (tree,) = _definitions("\n    ".join([f"def {name}(kind, {arguments}):", *cases, "return None"]))
+        return tree
 
 
 def _definition(function: FunctionType) -> ast.FunctionDef:
@@ -127,7 +140,7 @@ class _Rewriter(ast.NodeTransformer):
         ast.fix_missing_locations(tree)
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        if isinstance(node.value, ast.Constant) or self._dice_method(node.value) == "say":
+        if isinstance(node.value, ast.Constant) or self._dice_method(node.value) in ("say", "hush"):
             return ast.copy_location(ast.Pass(), node)
         return self.generic_visit(node)
 

@@ -1,0 +1,162 @@
+"""A classic decker and deck, what is derived from them, and what makes a build legal."""
+
+import math
+from enum import auto
+from typing import Annotated, Any
+
+from simcore.classic.words import MOST_RATING, Attribute, Level, Utility, read_level, titled
+from simcore.engine import NONE, Choice, Impossible, Settings, file_reader, ruling, setting, stat
+
+MOST_ATTRIBUTE = 24
+Attributes = Annotated[tuple[Attribute, ...], 4]
+
+
+class Modes(Choice):
+    VR2 = auto()
+    MATRIX = auto()
+
+
+class DeckRules(Settings):
+    deck_modes: Modes = ruling("under 'vr2' a mode cuts fixed ratings, rounding up; under 'matrix', one of your choice")
+    mode_percent: int = stat("what a deck mode adds to one rating and takes from others", 0, 100)
+    persona_per_mpcp: int = stat("the most persona points for each point of MPCP", 1, 10)
+    most_response: int = stat("the most levels of Response Increase", 0, 10)
+    mpcp_per_response: int = stat("points of MPCP for each level of Response Increase", 1, 20)
+    pool_divisor: int = stat("Intelligence + MPCP is divided by this for the Hacking Pool", 1, 20)
+    response_initiative: int = stat("initiative, besides a die, for each level of Response Increase and for DNI", 0, 10)
+    masking_subprocessor: int = stat("Detection Factor added by the Masking subprocessor", 0, 10)
+    hardening_per_box: int = stat("points of Hardening for each box that the Bod subprocessor hides", 1, 20)
+
+
+def _rating(help: str, low: int = 1) -> Any:
+    return stat(help, low, MOST_ATTRIBUTE, better="higher")
+
+
+def _extra(help: str, high: int = MOST_RATING) -> Any:
+    return stat(help, 0, high, default=0, better="higher")
+
+
+def _usual_cuts(decker: "Decker") -> tuple[Attribute, ...]:
+    least_missed = Attribute.EVASION, Attribute.SENSOR, Attribute.BOD, Attribute.MASKING
+    return tuple(each for each in least_missed if each not in decker.mode)[: len(decker.mode)]
+
+
+class Decker(Settings):
+    name: str
+    computer: int = _rating("Computer (Decking) skill")
+    intelligence: int = _rating("Intelligence")
+    willpower: int = _rating("Willpower")
+    body: int = _rating("Body")
+    encephalon: int = _extra("Encephalon rating", 4)
+    math_spu: int = _extra("Math SPU rating", 4)
+    mpcp: int = _rating("MPCP")
+    bod: int = _rating("Bod", 0)
+    evasion: int = _rating("Evasion", 0)
+    masking: int = _rating("Masking", 0)
+    sensor: int = _rating("Sensor", 0)
+    hardening: int = _extra("Hardening", MOST_ATTRIBUTE)
+    response: int = _extra("levels of Response Increase", 10)
+    dni: bool = stat("runs on pure DNI", default=False, better="higher")
+    io: int = stat("I/O speed, in Mp a turn", 1, 100_000, default=100, better="higher")
+    attack: int = _extra("Attack utility")
+    attack_level: Level = stat("damage level of the Attack utility", default=Level.M, reader=read_level)
+    armor: int = _extra("Armor utility")
+    shield: int = _extra("Shield utility")
+    sleaze: int = _extra("Sleaze utility")
+    cloak: int = _extra("Cloak utility, for combat maneuvers")
+    camo: int = _extra("Camo utility, against traces")
+    deception: int = _extra("Deception utility")
+    browse: int = _extra("Browse utility")
+    read_write: int = _extra("Read/Write utility")
+    analyze: int = _extra("Analyze utility")
+    decrypt: int = _extra("Decrypt utility")
+    defuse: int = _extra("Defuse utility")
+    spoof: int = _extra("Spoof utility")
+    validate: int = _extra("Validate utility")
+    root: int = _extra("Root utility")
+    slash: int = _extra("Slash utility")
+    burn: int = _extra("Burn utility")
+    subprocessor: Attributes = stat("the subprocessor to run", default="none")
+    installed: Attributes = stat("subprocessors that the mode may activate, if none is named to run", default="none")
+    mode: Attributes = stat("the ratings that the deck's mode boosts", default=lambda decker: decker.subprocessor[:1])
+    cuts: Attributes = stat("the rating that each mode cuts, where there is a choice", default=_usual_cuts)
+
+    @property
+    def utilities(self) -> Annotated[tuple[int, ...], Utility]:
+        return tuple(getattr(self, each.name.lower()) if each else 0 for each in Utility)
+
+    def stock_persona(self) -> tuple[int, ...]:
+        return self.bod, self.evasion, self.masking, self.sensor
+
+
+def decker_setting(default: str) -> Any:
+    return setting("a preset, or a TOML file", default, table="deckers", reader=file_reader("deckers"))
+
+
+def persona(rules: DeckRules, decker: Decker) -> tuple[int, ...]:
+    """Bod, Evasion, Masking and Sensor, in the deck's mode."""
+    if not decker.mode:
+        return decker.stock_persona()
+    cuts, rounding = set(decker.cuts), 0
+    if rules.deck_modes == Modes.VR2:
+        spared = {Attribute.BOD} if Attribute.MASKING in decker.mode else set()
+        cuts, rounding = set(Attribute) - set(decker.mode) - spared, 99
+    return tuple(
+        (rating * (100 + rules.mode_percent * ((each in decker.mode) - (each in cuts))) + rounding) // 100
+        for each, rating in zip(Attribute, decker.stock_persona(), strict=True)
+    )
+
+
+def io_speed(rules: DeckRules, decker: Decker) -> int:
+    halved = rules.deck_modes == Modes.VR2 and {Attribute.BOD, Attribute.EVASION} & set(decker.mode)
+    return math.ceil(decker.io / 2) if halved else decker.io
+
+
+def active_subprocessor(rules: DeckRules, decker: Decker) -> int:
+    """The one named or else, of those that the mode boosts, the one with the largest boost and then the highest rating."""
+    ratings, stock = persona(rules, decker), decker.stock_persona()
+    boosted = [each for each in decker.subprocessor or decker.installed if each in decker.mode]
+    return max(boosted, key=lambda each: (ratings[each] - stock[each], ratings[each]), default=NONE)
+
+
+def stealth(masking: int, sleaze: int) -> int:
+    return (masking + sleaze + 1) // 2
+
+
+def detection_factor(rules: DeckRules, decker: Decker) -> int:
+    bonus = rules.masking_subprocessor if active_subprocessor(rules, decker) == Attribute.MASKING else 0
+    return stealth(persona(rules, decker)[Attribute.MASKING], decker.sleaze) + bonus
+
+
+def hacking_pool(rules: DeckRules, decker: Decker) -> int:
+    return (decker.intelligence + decker.mpcp) // rules.pool_divisor + decker.encephalon + decker.math_spu
+
+
+def check_build(rules: DeckRules, decker: Decker) -> None:
+    ratings = (*zip(Attribute, decker.stock_persona(), strict=True), *zip(Utility, decker.utilities, strict=True))
+    if max(rating for _, rating in ratings) > decker.mpcp:
+        name = next(name for name, rating in ratings if rating > decker.mpcp)
+        raise Impossible(
+            f"No program can be rated above the deck's MPCP. Lower {titled(name)} to {decker.mpcp}, or raise decker.mpcp."
+        )
+    if (total := sum(decker.stock_persona())) > rules.persona_per_mpcp * decker.mpcp:
+        raise Impossible(
+            f"The four persona ratings total at most {rules.persona_per_mpcp} times the MPCP. "
+            f"Lower them from {total} to {rules.persona_per_mpcp * decker.mpcp}, or raise decker.mpcp."
+        )
+    if decker.response > (most := min(rules.most_response, decker.mpcp // rules.mpcp_per_response)):
+        raise Impossible(f"MPCP {decker.mpcp} takes Response Increase {most} at most. Lower decker.response.")
+    if len(decker.subprocessor) > 1:
+        raise Impossible(
+            "The MPCP takes input from one subprocessor at a time. Name one; list others in decker.installed."
+        )
+    if decker.subprocessor and decker.subprocessor[0] not in decker.mode:
+        (wanted,) = decker.subprocessor
+        raise Impossible(f"A subprocessor runs only in a mode that boosts its program. Use decker.mode={wanted}.")
+    most = 1 if rules.deck_modes == Modes.VR2 else 2
+    if len(decker.mode) > most:
+        raise Impossible(
+            f"Under deck_modes={rules.deck_modes} a deck runs in at most {most} at once. Shorten decker.mode."
+        )
+    if len(decker.cuts) != len(decker.mode) or len({*decker.mode, *decker.cuts}) != 2 * len(decker.mode):
+        raise Impossible("Each mode boosts one rating and cuts another, and none is used twice. Change decker.cuts.")

@@ -1,0 +1,72 @@
+"""Black IC: it attacks the decker as well as the icon, and does not let go."""
+
+from simcore.classic.combat import (
+    burn_deck,
+    damage_decker,
+    damage_icon,
+    ic_hits,
+    icon_crashed,
+    is_down,
+    mpcp_test,
+)
+from simcore.classic.damage import NO_DAMAGE
+from simcore.classic.hooks import ACTS, DECKER_LEAVES, JACKS_OUT
+from simcore.classic.job import Job
+from simcore.classic.programs import Menace, kind
+from simcore.classic.rulings import Conditioning, HangingTough
+from simcore.classic.standing import decker_injury, ic_rating
+from simcore.classic.state import Exit, Ice, Run, test
+from simcore.classic.words import built
+from simcore.dice import Dice
+
+_USES = ("rules.hanging_tough", "rules.black_frenzy")
+LETHAL = kind("Black IC", Menace.BLACK, proactive=True, uses=_USES)
+NON_LETHAL = kind("Non-Lethal Black IC", Menace.BLACK, proactive=True, uses=_USES)
+PSYCHOTROPIC = kind("Psychotropic Black IC", Menace.BLACK, proactive=True, uses=(*_USES, "rules.conditioning"))
+
+
+@ACTS.of(LETHAL, NON_LETHAL, PSYCHOTROPIC)
+def black(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    successes = ic_hits(p, run, dice, ice, run.host.security)
+    if successes == 0:
+        return
+    ice.engaged = True
+    rating, stun = ic_rating(p, run, ice), ice.type.kind != LETHAL
+    if not icon_crashed(p, run):
+        damage_icon(p, run, dice, ice, p.ic_level, successes)
+        ice.gained_rating += p.rules.black_frenzy * icon_crashed(p, run)
+    resistance = p.decker.willpower if stun else p.decker.body
+    dice.say(f"  TN for {'Willpower' if stun else 'Body'}: {built(f'Power {rating}', Hardening=-p.decker.hardening)}")
+    taken = damage_decker(p, run, dice, resistance, rating - p.decker.hardening, p.ic_level, successes, stun)
+    if ice.type.kind == PSYCHOTROPIC and p.rules.conditioning == Conditioning.EACH_HIT and taken != NO_DAMAGE:
+        conditions(p, run, dice, rating + 1 + taken)
+    if is_down(p, run):
+        burn_deck(run, dice, mpcp_test(p, run, dice, 2 * rating, 0) // 2)
+
+
+def conditions(p: Job, run: Run, dice: Dice, tn: int) -> None:
+    if not run.conditioned:
+        run.conditioned = test(run, dice, p.decker.willpower, tn, label="Willpower against conditioning") == 0
+        dice.say("  The conditioning takes hold." if run.conditioned else "")
+
+
+@JACKS_OUT.of(LETHAL, NON_LETHAL, PSYCHOTROPIC)
+def hanging_tough(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    """Once it has hit, getting away takes a Willpower test against its rating."""
+    if not ice.engaged:
+        return
+    tn = ic_rating(p, run, ice) + decker_injury(p, run)
+    passed = test(run, dice, p.decker.willpower, tn, label=f"Hanging tough: Willpower against {ice}") > 0
+    holds = p.rules.hanging_tough == HangingTough.HOLDS
+    if holds and not passed:
+        dice.say("  It holds on.")
+        run.exit = Exit.NOT_YET
+    elif holds or not passed:
+        dice.say("  It gets a last attack.")
+        black(p, run, dice, ice)
+
+
+@DECKER_LEAVES.of(PSYCHOTROPIC)
+def lingers(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    if ice.engaged and p.rules.conditioning == Conditioning.ON_LEAVING:
+        conditions(p, run, dice, ic_rating(p, run, ice))

@@ -1,0 +1,83 @@
+"""Scramble, Data Bombs and Worms: IC that sits on a subsystem, by default Files."""
+
+from simcore.classic.combat import (
+    damage_icon,
+    mpcp_test,
+    report_crash,
+)
+from simcore.classic.hooks import WAKES, WATCHES
+from simcore.classic.job import Job
+from simcore.classic.programs import Menace, kind
+from simcore.classic.standing import ic_rating
+from simcore.classic.state import Ice, Remedy, Run, Status, test
+from simcore.classic.tasks import Effect
+from simcore.classic.words import Subsystem
+from simcore.dice import Dice
+
+SCRAMBLE = kind(
+    "Scramble",
+    Menace.WHITE,
+    sensed=False,
+    at_the_door=True,
+    targets=Subsystem,
+    target=Subsystem.FILES,
+    uses=("decker.decrypt",),
+)
+DATA_BOMB = kind(
+    "Data Bomb",
+    Menace.WHITE,
+    sensed=False,
+    targets=Subsystem,
+    target=Subsystem.FILES,
+    uses=("decker.defuse", "rules.bomb_level"),
+)
+WORM = kind("Worm", Menace.GRAY, sensed=False, targets=Subsystem, target=Subsystem.FILES, uses=("rules.worm_tn",))
+
+
+@WAKES.of(SCRAMBLE)
+def scramble_wakes(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    ice.guards, ice.remedy = 1 << ice.target, Remedy.DECRYPT
+
+
+@WATCHES.of(SCRAMBLE)
+def scramble(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    """Decrypting it is no crash. Failing to may destroy the files that it guards."""
+    if run.effect != Effect.DECRYPT or run.tested != ice.target:
+        return
+    if run.won:
+        dice.say(f"  {ice} is decrypted.")
+        ice.status = Status.GONE
+    elif ice.target == Subsystem.FILES:
+        run.data_lost |= test(run, dice, ic_rating(p, run, ice), p.decker.computer, label=f"{ice} against Computer") > 0
+
+
+@WAKES.of(DATA_BOMB)
+def bomb_wakes(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    ice.guards, ice.remedy = 1 << ice.target, Remedy.DISARM
+
+
+@WATCHES.of(DATA_BOMB)
+def data_bomb(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    """Analyze Icon finds it, and disarming it is no crash. Left armed, it goes off on a successful access."""
+    if not run.won:
+        return
+    if run.effect == Effect.ANALYZE_ICON:
+        dice.say(f"  The decker finds {ice}.")
+        ice.known = p.rules.located_successes
+    elif run.touched == ice.target and run.effect == Effect.DISARM:
+        dice.say(f"  {ice} is disarmed.")
+        ice.status = Status.GONE
+    elif run.touched == ice.target and Effect.ACCESS <= run.effect <= Effect.LOGON:
+        dice.say(f"{ice} goes off")
+        ice.status = Status.GONE
+        damage_icon(p, run, dice, ice, p.rules.bomb_level, 0)
+        report_crash(p, run, dice, ic_rating(p, run, ice))
+
+
+@WATCHES.of(WORM)
+def worm(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    """No source gives its dice. Each test of its subsystem risks an MPCP test, and one success infects the deck."""
+    if run.tested == ice.target and not run.infected:
+        dice.say(f"{ice} tries to infect the deck")
+        run.infected = mpcp_test(p, run, dice, ic_rating(p, run, ice), 0) > 0
+        dice.say(f"  Infected: +{p.rules.worm_tn} TN from now on." if run.infected else "")

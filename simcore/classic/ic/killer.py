@@ -1,0 +1,53 @@
+"""Killer, Blaster and Sparky: IC that crashes the icon, and may then go for the deck."""
+
+from simcore.classic.combat import (
+    burn_deck,
+    damage_decker,
+    damage_icon,
+    ic_hits,
+    icon_crashed,
+    mpcp_test,
+)
+from simcore.classic.hooks import ACTS
+from simcore.classic.job import Job
+from simcore.classic.programs import Menace, kind
+from simcore.classic.standing import ic_rating
+from simcore.classic.state import Ice, Run
+from simcore.classic.words import Level
+from simcore.dice import Dice
+
+KILLER = kind("Killer", Menace.WHITE, proactive=True)
+BLASTER = kind("Blaster", Menace.GRAY, proactive=True)
+SPARKY = kind("Sparky", Menace.GRAY, proactive=True, uses=("rules.sparky_stuns", "rules.sparky_tn"))
+
+
+def crashes_icon(p: Job, run: Run, dice: Dice, ice: Ice) -> bool:
+    """One attack. True if it is the one that crashes the icon."""
+    if icon_crashed(p, run):
+        return False
+    successes = ic_hits(p, run, dice, ice, run.host.security)
+    if successes > 0:
+        damage_icon(p, run, dice, ice, p.ic_level, successes)
+    return icon_crashed(p, run)
+
+
+@ACTS.of(KILLER)
+def killer(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    crashes_icon(p, run, dice, ice)
+
+
+@ACTS.of(BLASTER)
+def blaster(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    if crashes_icon(p, run, dice, ice):
+        burn_deck(run, dice, mpcp_test(p, run, dice, ic_rating(p, run, ice), 0) // 2)
+
+
+@ACTS.of(SPARKY)
+def sparky(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    if crashes_icon(p, run, dice, ice):
+        rating = ic_rating(p, run, ice)
+        successes = mpcp_test(p, run, dice, rating, p.rules.sparky_tn)
+        burn_deck(run, dice, successes // 2)
+        damage_decker(
+            p, run, dice, p.decker.body, rating - p.decker.hardening, Level.M, successes, p.rules.sparky_stuns
+        )

@@ -1,0 +1,47 @@
+"""Probe and Scout: IC that adds to the tally."""
+
+from simcore.classic.combat import (
+    ic_attack_roll,
+)
+from simcore.classic.hooks import ACTS, TURN_ENDS, WAKES, WATCHES
+from simcore.classic.job import Job
+from simcore.classic.programs import Menace, kind
+from simcore.classic.standing import detection_factor, ic_rating, raise_tally, tn_to_hit_decker
+from simcore.classic.state import Ice, Run, test
+from simcore.classic.words import Alert
+from simcore.dice import Dice
+from simcore.engine import NONE
+
+PROBE = kind("Probe", Menace.WHITE, at_the_door=True)
+SCOUT = kind("Scout", Menace.WHITE)
+
+
+@WATCHES.of(PROBE)
+def probe(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    if run.tested != NONE:
+        successes = test(run, dice, ic_rating(p, run, ice), detection_factor(p, run), label=f"{ice} probes")
+        raise_tally(p, run, dice, successes)
+
+
+@WAKES.of(SCOUT)
+@TURN_ENDS.of(SCOUT)
+def scout_turns(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    """It is a Probe until it is attacked or an alert is raised."""
+    if not ice.attacks and (run.ice[ice.icon].provoked or run.alert != Alert.NONE):
+        dice.say(f"  {ice} stops probing, and closes in.")
+        ice.attacks = run.newcomers = run.in_combat = True
+
+
+@WATCHES.of(SCOUT)
+def scout_watches(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    scout_turns(p, run, dice, ice)
+    if not ice.attacks:
+        probe(p, run, dice, ice)
+
+
+@ACTS.of(SCOUT)
+def scout(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    """It does no damage. Each success is a die for the next attack by other IC, up to its rating."""
+    gathered, run.scouted = run.scouted, 0
+    successes = ic_attack_roll(p, run, dice, ice, run.host.security, tn_to_hit_decker(p, run), label="scouts")
+    run.scouted = max(gathered, min(gathered + successes, ic_rating(p, run, ice)))

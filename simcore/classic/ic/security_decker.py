@@ -1,0 +1,51 @@
+"""A security decker, built on the intruder's own deck. Its rating is its MPCP, and all its utilities."""
+
+from enum import auto
+
+from simcore.classic.combat import (
+    damage_icon,
+    ic_hits,
+    icon_crashed,
+)
+from simcore.classic.hooks import ACTS, WAKES
+from simcore.classic.job import Job
+from simcore.classic.programs import Menace, kind
+from simcore.classic.standing import detection_factor
+from simcore.classic.state import Ice, Run, test
+from simcore.dice import Dice
+from simcore.engine import Choice
+
+
+class Grade(Choice):
+    INFERIOR = auto()
+    EQUAL = auto()
+    SUPERIOR = auto()
+
+
+SECURITY_DECKER = kind(
+    "Security Decker",
+    Menace.DECKER,
+    proactive=True,
+    targets=Grade,
+    target=Grade.EQUAL,
+    uses=("rules.security_decker_level", "rules.security_decker_step", "rules.security_decker_persona"),
+)
+
+
+@WAKES.of(SECURITY_DECKER)
+def logs_on(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    ice.rating = max(p.decker.mpcp + (ice.target - Grade.EQUAL) * p.rules.security_decker_step, 1)
+
+
+@ACTS.of(SECURITY_DECKER)
+def security_decker(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    """No source gives its tactics. It locates the intruder with the intruder's own skill, then attacks once a pass."""
+    if not (ice.engaged or ice.provoked):
+        if not run.deckers_blinded:
+            ice.engaged = (
+                test(run, dice, p.decker.computer, detection_factor(p, run), label=f"{ice}, Locate Decker") > 0
+            )
+    elif not icon_crashed(p, run):
+        successes = ic_hits(p, run, dice, ice, ice.rating)
+        if successes > 0:
+            damage_icon(p, run, dice, ice, p.rules.security_decker_level, successes)

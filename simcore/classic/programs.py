@@ -1,0 +1,133 @@
+"""IC as a sheaf lists it: its kinds, and one program with its rating and options. What each kind does is in `ic/`."""
+
+import importlib
+from dataclasses import dataclass
+from enum import auto
+from typing import Any
+
+from simcore.classic.words import MOST_RATING, titled
+from simcore.engine import NONE, Choice, Settings, code_of, stat
+
+MOST_STEPS = 40
+MOST_PROGRAMS = 60
+
+ARMOR, SHIELD, SHIFT, CASCADING = 1, 2, 4, 8
+OPTIONS = {"Armor": ARMOR, "Shield": SHIELD, "Shift": SHIFT, "Cascading": CASCADING}
+
+
+class Menace(Choice):
+    WHITE = auto()
+    GRAY = auto()
+    BLACK = auto()
+    DECKER = auto()
+
+
+class Link(Choice):
+    """How a program is tied to those before it in the sheaf."""
+
+    ALONE = auto()
+    TRAPPED = auto()  # launched by the one before it
+    PART = auto()  # of the Construct before it
+
+
+class Grouping(Choice):
+    """What a row of the random tables still has to be given."""
+
+    NONE = auto()
+    TRAP = auto()
+    CONSTRUCT = auto()
+    PARTY = auto()
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    menace: Menace
+    proactive: bool
+    sensed: bool
+    at_the_door: bool
+    targets: type[Choice] | None
+    target: int
+    uses: tuple[str, ...]
+
+
+_KINDS: dict[int, Kind] = {}
+
+
+def kind(
+    title: str,
+    menace: Menace,
+    *,
+    proactive: bool = False,
+    sensed: bool = True,
+    at_the_door: bool = False,
+    targets: type[Choice] | None = None,
+    target: int = NONE,
+    uses: tuple[str, ...] = (),
+) -> int:
+    """Declare a kind of IC, and get the number that its hooks answer to.
+
+    `sensed`: the decker gets a Sensor test when it wakes. `at_the_door`: it wakes even before the decker has logged on.
+    `targets` are the words that may follow it, as in 'Crippler (Bod)', and `target` is the default among them.
+    `uses` names the settings and rulings that matter only where some kind that names them is present.
+    """
+    _KINDS[code_of(title)] = Kind(title, menace, proactive, sensed, at_the_door, targets, target, uses)
+    return code_of(title)
+
+
+def kinds() -> dict[int, Kind]:
+    importlib.import_module("simcore.classic.ic")  # It needs the whole run, which needs this module.
+    return _KINDS
+
+
+class IcType(Settings):
+    name: str
+    kind: int = stat("the number of its kind", 0, 2**32)
+    menace: Menace
+    proactive: bool
+    sensed: bool
+    at_the_door: bool
+
+
+class Program(Settings):
+    name: str
+    type: IcType
+    rating: int = stat("IC rating", 0, MOST_RATING, default=0)
+    target: int = stat("what it attacks, watches or guards", 0, 99, default=NONE)
+    options: int = stat("the sum of its options", 0, 15, default=0)
+    expert: int = stat("Expert Offense, or below 0 Expert Defense", -3, 3, default=0)
+    party: int = stat("members of its party", 0, MOST_PROGRAMS, default=0)
+    link: Link = stat("its tie to the programs before it", default=Link.ALONE)
+    grouping: Grouping = stat("what it needs rolled", default=Grouping.NONE)
+    step: int = stat("the trigger step that wakes it", 0, MOST_STEPS, default=0)
+
+
+def program_text(program: Any) -> str:
+    """A Program, or IC in play, as a sheaf would list it: 'Crippler-6 (Bod, Armor)'."""
+    targets = kinds()[program.type.kind].targets
+    details = [titled(targets(program.target))] if targets and program.target != NONE else []
+    details += [name for name, option in OPTIONS.items() if program.options & option]
+    if program.expert:
+        details.append(f"Expert {'Offense' if program.expert > 0 else 'Defense'} +{abs(program.expert)}")
+    rating = f"-{program.rating}" if program.rating and program.type.menace != Menace.DECKER else ""
+    return f"{program.type.name}{rating}" + (f" ({', '.join(details)})" if details else "")
+
+
+def events_text(programs: list[Any]) -> list[str]:
+    """One step's programs as its events, with traps, Constructs and parties put back together."""
+    units: list[tuple[Any, str, list[str]]] = []
+    for program in programs:
+        if program.link == Link.ALONE:
+            units.append((program, program_text(program), []))
+        elif program.link == Link.PART:
+            units[-1][2].append(program_text(program))
+        else:
+            first, text, parts = units[-1]
+            units[-1] = first, f"{text} with trap {program_text(program)}", parts
+    events, party = [], []
+    for first, text, parts in units:
+        party.append(f"{text} ({', '.join(parts)})" if parts else text)
+        if len(party) >= first.party:
+            events.append(f"Party IC ({', '.join(party)})" if first.party else party[0])
+            party = []
+    return events

@@ -1,0 +1,127 @@
+"""The scenarios that play a whole classic run."""
+
+from typing import Any
+
+from simcore.classic import ic  # noqa: F401  The hooks are complete only once every kind has declared itself.
+from simcore.classic.combat import is_dead, is_down
+from simcore.classic.host import Sheaf
+from simcore.classic.host_reader import read_sheaf
+from simcore.classic.job import Job, Plan
+from simcore.classic.state import Exit, Run
+from simcore.classic.tasks import MOST_TASKS, Task, read_task
+from simcore.classic.turns import play_run
+from simcore.classic.words import Alert
+from simcore.dice import Dice
+from simcore.engine import Impossible, Source, Unused, because, metric, scenario, setting
+from simcore.job import Ending, JobResult, ending
+
+DATASTEAL = "logon+locate-file+download-data+graceful-logoff"
+
+
+class RunResult(JobResult):
+    tally: int = metric("security tally at the end", better="lower")
+    peak_tally: int = metric("highest security tally", better="lower")
+    alert: Alert = metric("highest alert")
+    ic_met: int = metric("IC that wakes", better="lower")
+    ic_crashed: int = metric("IC crashed")
+    icon_damage: int = metric("boxes of damage to the icon", better="lower")
+    deck_damage: int = metric("points of MPCP and persona chips lost for good", better="lower")
+    utilities_lost: int = metric("utilities ruined by Tar Pits", better="lower")
+    conditioned: bool = metric("psychotropic IC conditions the decker", better="lower")
+
+
+def how_it_ended(p: Job, run: Run) -> Ending:
+    if is_down(p, run):
+        return Ending.DEAD if is_dead(p, run) else Ending.KNOCKED_OUT
+    if run.exit == Exit.TIMED_OUT:
+        return Ending.TIMED_OUT
+    if run.exit == Exit.DUMPED and not (run.done and run.host.security == 0):
+        return Ending.DUMPED
+    return ending(run.done, run.highest_alert != Alert.NONE)
+
+
+def play_and_report(p: Job, dice: Dice, out: RunResult) -> None:
+    run = Run()
+    play_run(p, run, dice)
+    out.outcome = how_it_ended(p, run)
+    out.success, out.timed_out = out.outcome <= Ending.NOISY, out.outcome == Ending.TIMED_OUT
+    out.alarm, out.alert = run.highest_alert != Alert.NONE, run.highest_alert
+    out.traced, out.hurt, out.conditioned = run.traced, run.stun + run.wounds > 0, run.conditioned
+    out.turns, out.rolls, out.tally, out.peak_tally = run.turns, run.rolls, run.host.tally, run.peak_tally
+    out.ic_met, out.ic_crashed, out.icon_damage = run.ic_met, run.ic_crashed, min(run.icon_boxes, p.rules.monitor)
+    out.deck_damage, out.utilities_lost = run.deck_damage, run.utilities_lost
+
+
+def operations_setting(help: str, default: str) -> Any:
+    return setting(help, default, table="operations", each=read_task)
+
+
+class AnyRun(Job, runs_as=Job):
+    operations: Plan = operations_setting("the operations to do, in order", "logon+analyze-host+graceful-logoff")
+
+    def listed(self) -> tuple[Task, ...]:
+        return self.operations
+
+
+@scenario(rules="2057", enumerable=False)
+def run(p: AnyRun, dice: Dice, out: RunResult) -> None:
+    """Any list of operations, against the host's sheaf, alerts and IC."""
+    play_and_report(p, dice, out)
+
+
+class Datasteal(Job, runs_as=Job):
+    first: Plan = operations_setting("operations to do after logging on, before looking for the file", "none")
+    operations: Plan = operations_setting("the job itself", DATASTEAL)
+
+    def listed(self) -> tuple[Task, ...]:
+        return self.operations[:1] + self.first + self.operations[1:]
+
+    def check(self) -> None:
+        if len(self.listed()) > MOST_TASKS:
+            raise Impossible(f"A run takes at most {MOST_TASKS} operations. Shorten first.")
+        super().check()
+
+
+@scenario(rules="2057", enumerable=False)
+def datasteal(p: Datasteal, dice: Dice, out: RunResult) -> None:
+    """Get in, find one file, copy it and get out."""
+    play_and_report(p, dice, out)
+
+
+def _read_foes(text: str, source: Source) -> dict[str, Any]:
+    return read_sheaf(f"0 {text}", source) | {"name": text.strip()}
+
+
+class Duel(Job, runs_as=Job):
+    ic: Sheaf = setting("the IC to fight, as a sheaf lists it; join several with +", "Killer-6", reader=_read_foes)
+
+    def listed(self) -> tuple[Task, ...]:
+        return ()
+
+    @property
+    def duel(self) -> bool:
+        return True
+
+    @property
+    def sheaf(self) -> Sheaf:
+        return self.ic
+
+    def check(self) -> None:
+        if not self.ic.programs:
+            raise Impossible("A duel needs IC to fight. Use ic=Killer-6, for example.")
+        super().check()
+
+    def unused(self) -> Unused:
+        yield from super().unused()
+        tactics = "response", "crashes_watchers", "retreat_alert", "flees_black", "flees_trace", "tries", "checks_files"
+        yield from because("in a duel the decker fights until too badly hurt", *(f"tactics.{name}" for name in tactics))
+        subsystems = "host.control", "host.index", "host.files", "host.slave"
+        yield from because(
+            "a duel has no sheaf and no job", "host.sheaf", "rules.spot_ic", "rules.tally_cap", *subsystems
+        )
+
+
+@scenario(rules="2057", enumerable=False)
+def cybercombat(p: Duel, dice: Dice, out: RunResult) -> None:
+    """A duel with given IC, until it crashes or the decker goes down or gives up."""
+    play_and_report(p, dice, out)

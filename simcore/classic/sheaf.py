@@ -1,0 +1,195 @@
+"""The security sheaf in play: trigger steps, alerts, waking and spotting IC, shutdown, edits and resets."""
+
+from simcore.classic.hooks import WAKES
+from simcore.classic.job import Job
+from simcore.classic.programs import MOST_PROGRAMS, Link, Menace, program_text
+from simcore.classic.rulings import Reset, Spotting, TallyCap
+from simcore.classic.sheaf_rolling import add_program, list_steps
+from simcore.classic.standing import decker_penalty, ic_rating
+from simcore.classic.state import Exit, Ice, Run, Status, roll_d6, test
+from simcore.classic.tasks import SecurityEdit, Task
+from simcore.classic.words import Account, Alert, Attribute, titled
+from simcore.dice import Dice
+from simcore.engine import NONE
+
+NEVER = 1_000_000
+
+
+def react(p: Job, run: Run, dice: Dice) -> None:
+    """Fire every trigger step that the tally has reached."""
+    most_tally = p.color.most_gap * p.host.security
+    if run.host.tally >= most_tally and (run.sheaf_edited or p.rules.tally_cap == TallyCap.ALWAYS) and not p.duel:
+        dice.say(f"The tally is at this host's maximum, {most_tally}." if run.alert != Alert.SHUTDOWN else "")
+        run.host.tally = most_tally
+        raise_alert(p, run, dice, Alert.SHUTDOWN)
+    run.peak_tally = max(run.peak_tally, run.host.tally)
+    while run.host.tally >= run.next_trigger:
+        if not list_steps(p, run, dice, run.fired):
+            run.next_trigger = NEVER
+        elif run.host.tally < run.steps[run.fired].tally:
+            run.next_trigger = run.steps[run.fired].tally
+        else:
+            dice.say(f"Trigger step {run.fired}, at tally {run.steps[run.fired].tally}" if run.fired else "")
+            raise_alert(p, run, dice, run.steps[run.fired].alert)
+            run.fired += 1
+            run.asleep = True
+    if run.asleep:
+        run.asleep = not run.online
+        for index in range(run.ice_count):
+            ice = run.ice[index]
+            called = ice.sprung if ice.link == Link.TRAPPED else ice.step < run.fired
+            if ice.status == Status.WAITING and called and (run.online or (ice.type.at_the_door and not ice.link)):
+                wake(p, run, dice, index)
+
+
+def raise_alert(p: Job, run: Run, dice: Dice, alert: Alert) -> None:
+    if alert <= run.alert:
+        return
+    run.alert, run.highest_alert = alert, max(alert, run.highest_alert)
+    dice.say("  The host starts to shut down." if alert == Alert.SHUTDOWN else f"  {titled(alert)} Alert!")
+    seen = min(alert, Alert.ACTIVE)  # A shutdown has to be noticed.
+    if Alert.NONE < p.rules.alerts_show <= seen:
+        run.mind.alert, run.mind.looked_ahead = max(run.mind.alert, seen), False
+    if alert >= Alert.ACTIVE:
+        dice.say("  The decker's account is void." if run.account else "")
+        run.account = Account.NONE
+    if alert == Alert.SHUTDOWN:
+        run.shutdown_in = roll_d6(run, dice, (run.host.security + 1) // 2, label="Turns until shutdown")
+        run.shutdown_warning = dice.total(1, 3, label="Turns of warning")
+        run.rolls += 1
+
+
+def count_down(p: Job, run: Run, dice: Dice) -> None:
+    """The end of a turn on a host that is shutting down."""
+    run.shutdown_in -= 1
+    if run.shutdown_in <= 0:
+        dice.say("The host shuts down.")
+        run.exit = Exit.DUMPED if run.online else Exit.STOPPED
+    elif run.mind.alert != Alert.SHUTDOWN and (
+        run.shutdown_in <= run.shutdown_warning
+        or test(run, dice, run.persona[Attribute.SENSOR], run.shutdown_in, label="Secret Sensor test for the shutdown")
+    ):
+        dice.say(f"  The decker learns of the shutdown, with {run.shutdown_in} turns left.")
+        run.mind.alert = Alert.SHUTDOWN
+
+
+def wake(p: Job, run: Run, dice: Dice, index: int) -> None:
+    ice, rules = run.ice[index], p.rules
+    ice.status, ice.attacks, ice.actor.score, ice.actor.passes = Status.RUNNING, ice.type.proactive, NONE, NONE
+    ice.known = ice.boxes = ice.gained_dice = ice.gained_rating = ice.guards = ice.timer = 0
+    ice.evaded = ice.handicap = ice.opening = 0
+    ice.engaged = ice.provoked = False
+    ice.icon = run.ice[index - 1].icon if ice.link == Link.PART else index
+    run.ic_met += ice.link != Link.PART
+    run.newcomers = True
+    dice.say(
+        f"{program_text(ice)} wakes"
+        + (f", as rating {ic_rating(p, run, ice)}" if ic_rating(p, run, ice) != ice.rating else "")
+    )
+    WAKES(ice.type.kind, p, run, dice, ice)
+    if p.duel:
+        ice.known = rules.located_successes
+    elif ice.link == Link.PART:
+        ice.known = max(ice.known, run.ice[ice.icon].known)
+    elif ice.type.sensed and ice.known == 0:
+        spot(p, run, dice, ice)
+    if ice.known > 0:
+        run.mind.looked_ahead = False
+
+
+def spot(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
+    sensor, rating = run.persona[Attribute.SENSOR], ic_rating(p, run, ice) + decker_penalty(p, run)
+    if p.rules.spot_ic == Spotting.SUCCESS_TEST:
+        ice.known = test(run, dice, sensor, rating, label="Secret Sensor test")
+    else:
+        run.rolls += 1
+        ice.known = p.rules.located_successes * (dice.highest(sensor, label=f"Sensor, to beat {rating}") > rating)
+    dice.say(f"  The decker {_noticed(ice.known, p.rules.located_successes)}.")
+
+
+def _noticed(known: int, needed: int) -> str:
+    if known >= needed:
+        return "locates it"
+    return "notices nothing" if not known else "knows its type" if known == needed - 1 else "senses something"
+
+
+def look_ahead(p: Job, run: Run, dice: Dice) -> None:
+    """What Analyze Security tells a Sensor subprocessor: the next trigger step, and its IC."""
+    mind = run.mind
+    mind.next_step_in, mind.next_alert, mind.next_black = 0, Alert.NONE, False
+    if list_steps(p, run, dice, run.fired):
+        step = run.steps[run.fired]
+        mind.next_step_in, mind.next_alert = step.tally - run.host.tally, step.alert
+        for index in range(run.ice_count):
+            mind.next_black |= run.ice[index].step == run.fired and run.ice[index].type.menace == Menace.BLACK
+        dice.say(f"  The next step is at {step.tally}: " + ", ".join(_coming(run)))
+
+
+def _coming(run: Run) -> list[str]:
+    alert = run.steps[run.fired].alert
+    programs = [program_text(ice) for ice in run.ice[: run.ice_count] if ice.step == run.fired]
+    return programs + [f"{titled(alert)} Alert"] * bool(alert) or ["nothing"]
+
+
+def edit_sheaf(p: Job, run: Run, dice: Dice, task: Task) -> None:
+    """A successful Edit Security on the sheaf itself. Editing a step that has fired changes nothing until a reset."""
+    edit, step = task.security_edit, task.step
+    run.next_trigger = 0
+    if edit == SecurityEdit.MOVE_STEP:
+        if list_steps(p, run, dice, step):
+            # A step cannot fire before those ahead of it, so they hold it back, and it holds back those behind.
+            run.steps[step].tally = task.step * p.color.most_gap if task.to == NONE else task.to
+            dice.say(f"  Step {step} is now at tally {run.steps[step].tally}.")
+    elif edit == SecurityEdit.SWAP_IC:
+        list_steps(p, run, dice, NEVER)
+        if step < run.listed and run.ice_count < MOST_PROGRAMS:
+            for index in range(run.ice_count):
+                if run.ice[index].step == step and run.ice[index].status == Status.WAITING:
+                    run.ice[index].step = NEVER
+            if step >= run.fired:
+                add_program(run, task.ic, step)
+                dice.say(f"  Step {step} now holds {task.ic.name}.")
+    else:
+        list_steps(p, run, dice, NEVER)
+        move_alert(run, dice, task.alert, 1 if edit == SecurityEdit.DELAY_ALERT else -1)
+
+
+def move_alert(run: Run, dice: Dice, alert: Alert, by: int) -> None:
+    """An alert moves to the next step or the one before, unless another alert is there or the sheaf ends."""
+    for step in range(1, run.listed):
+        if run.steps[step].alert == alert and 1 <= step + by < run.listed and run.steps[step + by].alert == Alert.NONE:
+            run.steps[step].alert, run.steps[step + by].alert = Alert.NONE, alert
+            dice.say(f"  The {alert} alert moves to step {step + by}.")
+            return
+    dice.say(f"  The {alert} alert has nowhere to move to.")
+
+
+def cool_down(p: Job, run: Run, dice: Dice) -> None:
+    """What is left of the tally when the decker comes back, and the sheaf wound back to match."""
+    host, color = run.host, p.color
+    host.tally += run.held_back
+    if run.exit == Exit.SWITCHED_GRID:
+        host.tally = 0
+    elif p.rules.tally_reset == Reset.LOGOFF:
+        if run.exit == Exit.LOGGED_OFF or p.wait >= p.rules.away_minutes:
+            host.tally = 0
+    elif run.alert == Alert.NONE or color.reset_minutes == 0:
+        if p.wait >= roll_d6(run, dice, color.reset_dice, label="Minutes until the host resets"):
+            host.tally = 0
+    else:
+        for _ in range(p.wait // color.reset_minutes):
+            if host.tally > 0:
+                host.tally = max(host.tally - roll_d6(run, dice, 1, label="The tally drops"), 0)
+    dice.say(f"After {p.wait} minutes away, the tally is {host.tally}.")
+
+    while run.fired > 1 and run.steps[run.fired - 1].tally > host.tally:
+        run.fired -= 1
+    standing = Alert.NONE
+    for step in range(run.fired):
+        standing = max(standing, run.steps[step].alert)
+    run.alert = run.mind.alert = min(run.alert, standing)
+    run.next_trigger, run.asleep = 0, True
+    for index in range(run.ice_count):
+        ice = run.ice[index]
+        if ice.status == Status.RUNNING or ice.step >= run.fired:
+            ice.status, ice.sprung = Status.WAITING, ice.sprung and ice.step < run.fired

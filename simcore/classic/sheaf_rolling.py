@@ -1,0 +1,135 @@
+"""Lists a run's trigger steps as they are needed: copied from a written sheaf, or rolled on the books' tables."""
+
+from simcore.classic.job import Job
+from simcore.classic.programs import MOST_PROGRAMS, MOST_STEPS, Grouping, Link, Program
+from simcore.classic.rulings import Band, IcTable
+from simcore.classic.state import Exit, Ice, Run, Status
+from simcore.classic.words import Alert
+from simcore.dice import Dice
+
+# The most programs that one rolled step adds: a Construct with its parts, and a security decker.
+LARGEST_STEP = 5
+
+
+def add_program(run: Run, program: Program, step: int) -> Ice:
+    ice = run.ice[run.ice_count]
+    run.ice_count += 1
+    become(ice, program)
+    ice.step = step
+    return ice
+
+
+def become(ice: Ice, program: Program) -> None:
+    ice.type, ice.rating, ice.target = program.type, program.rating, program.target
+    ice.options, ice.expert, ice.party, ice.link = program.options, program.expert, program.party, program.link
+    ice.status, ice.sprung = Status.WAITING, False
+
+
+def list_steps(p: Job, run: Run, dice: Dice, last: int) -> bool:
+    """Make the sheaf known as far as step `last`. False if it ends before that."""
+    while run.listed <= last:
+        if not p.sheaf.rolled:
+            if run.listed == p.sheaf.step_count:
+                return False
+            copy_step(p, run)
+        elif run.level_listed == Alert.SHUTDOWN:
+            return False
+        elif run.listed > MOST_STEPS or run.ice_count + LARGEST_STEP > MOST_PROGRAMS:
+            run.exit = Exit.TIMED_OUT  # It takes house tables that never raise the alert.
+            return False
+        else:
+            dice.hush(True)
+            roll_step(p, run, dice)
+            dice.hush(False)
+        run.listed += 1
+    return True
+
+
+def copy_step(p: Job, run: Run) -> None:
+    step, written = run.steps[run.listed], p.sheaf.steps[run.listed]
+    step.tally, step.alert = written.tally, written.alert
+    while run.ice_count < p.sheaf.program_count and p.sheaf.programs[run.ice_count].step == run.listed:
+        add_program(run, p.sheaf.programs[run.ice_count], run.listed)
+
+
+def roll_step(p: Job, run: Run, dice: Dice) -> None:
+    rules, color, step = p.rules, p.color, run.steps[run.listed]
+    if run.listed == 0:
+        if rules.file_defense:
+            defense = color.file_defenses[dice.d6() - 1]
+            if defense.type.kind:
+                add_program(run, defense, 0).rating = roll_rating(p, dice)
+        return
+    run.last_rolled += color.least_gap - 1 + dice.total(1, color.most_gap - color.least_gap + 1)
+    step.tally = run.last_rolled
+    row = dice.d6() - 1 + run.steps_at_level
+    run.steps_at_level += 1
+    if row >= rules.alert_rows[run.level_listed]:
+        step.alert = run.level_listed = Alert(run.level_listed + 1)
+        run.steps_at_level = 0
+        if step.alert == Alert.ACTIVE and color.security_decker.type.kind:
+            add_program(run, color.security_decker, run.listed)
+        if step.alert == Alert.SHUTDOWN or not color.alert_ic:
+            return
+        row = min(dice.d6(), rules.alert_rows[run.level_listed]) - 1
+    if run.level_listed == Alert.NONE:
+        table = rules.no_alert_ic[row]
+    elif run.level_listed == Alert.PASSIVE:
+        table = rules.passive_alert_ic[row]
+    else:
+        table = rules.active_alert_ic[row]
+    roll_ic(p, run, dice, table)
+
+
+def roll_rating(p: Job, dice: Dice) -> int:
+    band = 0
+    while band < Band.TOP and p.host.security > p.rules.ic_ratings[band].up_to:
+        band += 1
+    return p.rules.ic_ratings[band].rows[dice.d6(2) - 2]
+
+
+def roll_type(p: Job, dice: Dice, table: int, single: bool) -> Program:
+    """A row of a table. For a `single` program, Constructs and parties are rolled again."""
+    rolled = p.rules.ic_tables[table]
+    while True:
+        program = rolled.rows[dice.d6(rolled.dice) - rolled.dice]
+        if not single or program.grouping <= Grouping.TRAP:
+            return program
+
+
+def roll_ic(p: Job, run: Run, dice: Dice, table: int) -> None:
+    program = roll_type(p, dice, table, False)
+    grouping, size = program.grouping, p.rules.rolled_group
+    ice = add_program(run, roll_type(p, dice, table, True) if grouping == Grouping.PARTY else program, run.listed)
+    ice.rating = roll_rating(p, dice)
+    option = roll_options(p, dice, ice)
+    grouping = option if grouping == Grouping.NONE else grouping
+    if grouping == Grouping.TRAP:
+        hidden = add_program(run, roll_type(p, dice, IcTable.TRAP, True), run.listed)
+        hidden.rating, hidden.link = roll_rating(p, dice), Link.TRAPPED
+    elif grouping != Grouping.NONE:
+        # Together they may total twice the Security Value, and a Construct's parts twice its own rating.
+        rating = max(min(ice.rating, 2 * min(ice.rating, p.host.security) // size), 1)
+        if grouping == Grouping.PARTY:
+            ice.rating, ice.party = rating, size
+        for _ in range(size - (grouping == Grouping.PARTY)):
+            member = add_program(run, roll_type(p, dice, table, True), run.listed)
+            member.rating, member.party = rating, ice.party
+            member.link = Link.ALONE if grouping == Grouping.PARTY else Link.PART
+
+
+def roll_options(p: Job, dice: Dice, ice: Ice) -> Grouping:
+    rules, grouping = p.rules, Grouping.NONE
+    rolls, rolled = 1, 0
+    while rolled < rolls:
+        row = dice.d6(2) - 2
+        option = rules.proactive_options[row] if ice.type.proactive else rules.reactive_options[row]
+        rolls += option.again if rolled == 0 else 0
+        rolled += 1
+        ice.options |= option.options
+        grouping = max(grouping, option.grouping)
+        if option.expert:
+            ice.expert = option.expert * dice.total(1, 3)
+    if ice.type.proactive:
+        ice.options |= rules.proactive_defenses[dice.d6(2) - 2].options
+    return grouping

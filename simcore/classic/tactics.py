@@ -1,0 +1,211 @@
+"""What the decker chooses to do next. Only what a player can know is read here: never the tally or the sheaf."""
+
+from enum import auto
+
+from simcore.classic.job import Job
+from simcore.classic.programs import Menace
+from simcore.classic.rulings import HostChecks, Refresh
+from simcore.classic.standing import can_attack, full_pool, is_located
+from simcore.classic.state import Exit, Ice, Remedy, Run, Status
+from simcore.classic.tactics_settings import Maneuver, Response
+from simcore.classic.tasks import CHECK_FILE, DECRYPT, DISARM, LOG_OFF, LOOK_AHEAD, Effect
+from simcore.classic.words import Alert, Attribute, Subsystem, Utility
+from simcore.dice import Dice
+from simcore.engine import NONE, Choice
+
+
+class Move(Choice):
+    WAIT = auto()
+    PERFORM = auto()
+    ATTACK = auto()
+    MANEUVER = auto()
+    RELOAD = auto()
+    JACK_OUT = auto()
+    STOP = auto()
+
+
+Decision = tuple[Move, int, int]
+"""A move; its task, IC or utility; and the subsystem that a task tests."""
+
+
+def wants_to_suppress(p: Job, run: Run) -> bool:
+    return run.suppressed < p.tactics.suppress
+
+
+def is_threat(p: Job, run: Run, ice: Ice) -> bool:
+    return ice.attacks and is_located(p, ice) and run.ice[ice.icon].evaded == 0
+
+
+def under_attack(p: Job, run: Run) -> bool:
+    if run.in_combat:
+        for index in range(run.ice_count):
+            if is_threat(p, run, run.ice[index]):
+                return True
+    return False
+
+
+def pool_for_action(p: Job, run: Run) -> int:
+    """All that is left, less what is kept for defence."""
+    return run.pool - (full_pool(p, run) * p.tactics.defense_percent // 100 if under_attack(p, run) else 0)
+
+
+def job_done(p: Job, run: Run) -> bool:
+    if p.duel:
+        return foe(p, run) == NONE and not run.asleep and not run.traced
+    return run.task == p.task_count and (run.transfer <= 0 or run.loading != Utility.NONE) and not run.data_lost
+
+
+def decide(p: Job, run: Run, dice: Dice) -> Decision:
+    mind = run.mind
+    if run.icon_boxes >= p.rules.monitor:  # Only Black IC keeps a crashed icon connected.
+        mind.leaving = True
+        return Move.JACK_OUT, 0, 0
+    if not mind.leaving:
+        run.done = job_done(p, run)
+        mind.leaving = run.done or gives_up(p, run, dice)
+    if not mind.leaving:
+        decision = press_on(p, run)
+        if decision[0] != Move.STOP:
+            return decision
+        dice.say("The decker sees no way to go on.")
+        mind.leaving = True
+    return leave(p, run)
+
+
+def gives_up(p: Job, run: Run, dice: Dice) -> bool:
+    tactics, mind = p.tactics, run.mind
+    if max(run.icon_boxes, run.stun, run.wounds) >= tactics.retreat_boxes:
+        dice.say("The decker gives up: too badly hurt.")
+    elif p.duel:
+        return False
+    elif run.data_lost:
+        dice.say("The decker gives up: the data is gone.")
+    elif mind.failures >= tactics.tries:
+        dice.say(f"The decker gives up after {mind.failures} failures.")
+    elif run.task == p.task_count:  # Only the end of the transfer is left to wait for.
+        return False
+    elif Alert.NONE < tactics.retreat_alert <= mind.alert:
+        dice.say("The decker gives up: the alert is too high.")
+    elif 0 < mind.next_step_in <= tactics.margin and (
+        Alert.NONE < tactics.retreat_alert <= mind.next_alert or (tactics.flees_black and mind.next_black)
+    ):
+        dice.say("The decker gives up before the next trigger step.")
+    elif frightened(p, run):
+        dice.say("The decker gives up, rather than face this IC.")
+    else:
+        return False
+    return True
+
+
+def frightened(p: Job, run: Run) -> bool:
+    tactics = p.tactics
+    for index in range(run.ice_count):
+        ice = run.ice[index]
+        if ice.status == Status.RUNNING and ice.known > 0:
+            if tactics.flees_black and ice.type.menace == Menace.BLACK and ice.known >= p.rules.located_successes - 1:
+                return True
+            if (tactics.flees_trace and ice.timer > 0) or (
+                tactics.response == Response.FLEE and is_threat(p, run, ice)
+            ):
+                return True
+    return False
+
+
+def leave(p: Job, run: Run) -> Decision:
+    if not run.online or (run.done and p.way_out == Exit.STOPPED):
+        return Move.STOP, 0, 0
+    subsystem = p.tasks[LOG_OFF].subsystem
+    hurried = run.mind.logoff_failures >= p.tactics.logoff_tries or (run.done and p.way_out == Exit.JACKED_OUT)
+    if hurried or is_barred(run, LOG_OFF, subsystem) or obstacle(run, subsystem, Effect.LOGOFF) != NONE:
+        return Move.JACK_OUT, 0, 0
+    return Move.WAIT if can_wait_for_pool(p, run) else Move.PERFORM, LOG_OFF, subsystem
+
+
+def press_on(p: Job, run: Run) -> Decision:
+    target = foe(p, run) if p.duel or p.tactics.response == Response.FIGHT else NONE
+    if target != NONE and (can_attack(run) or p.duel):
+        return fight(p, run, target)
+    if p.duel:
+        return Move.STOP, 0, 0
+    if run.transfer > 0:
+        return Move.WAIT, 0, 0
+
+    index = run.task
+    task = p.tasks[index]
+    subsystem = task.subsystem
+    if task.effect == Effect.JACK_OUT:
+        return Move.JACK_OUT, 0, 0
+    if not task.on_grid:
+        if is_barred(run, index, subsystem):
+            return Move.STOP, 0, 0
+        blocker = obstacle(run, subsystem, task.effect)
+        touches_file = subsystem == Subsystem.FILES and Effect.ACCESS <= task.effect <= Effect.TRANSFER
+        if blocker != NONE:
+            if run.ice[blocker].remedy == Remedy.CRASH:
+                return fight(p, run, run.ice[blocker].icon)
+            index = DECRYPT if run.ice[blocker].remedy == Remedy.DECRYPT else DISARM
+        elif touches_file and p.tactics.checks_files and not run.mind.checked_file:
+            index, subsystem = CHECK_FILE, p.tasks[CHECK_FILE].subsystem
+        elif p.subprocessor == Attribute.SENSOR and run.online and p.tactics.margin > 0 and not run.mind.looked_ahead:
+            index, subsystem = LOOK_AHEAD, p.tasks[LOOK_AHEAD].subsystem
+        if index != run.task and is_barred(run, index, subsystem):
+            if blocker != NONE:
+                return Move.STOP, 0, 0
+            index, subsystem = run.task, task.subsystem
+    utility = p.tasks[index].utility
+    if run.reloadable >> utility & 1:
+        return Move.RELOAD, utility, 0
+    return Move.WAIT if can_wait_for_pool(p, run) else Move.PERFORM, index, subsystem
+
+
+def fight(p: Job, run: Run, target: int) -> Decision:
+    if not can_attack(run):
+        if run.transfer > 0:
+            return Move.WAIT, 0, 0
+        return Move.RELOAD if run.reloadable >> Utility.ATTACK & 1 else Move.STOP, Utility.ATTACK, 0
+    if p.tactics.maneuver != Maneuver.NONE and not run.mind.maneuvered and run.ice[target].evaded == 0:
+        return Move.MANEUVER, target, 0
+    return Move.ATTACK, target, 0
+
+
+def foe(p: Job, run: Run) -> int:
+    """The icon to fight: one that attacks before one that watches, Black IC first, and then the nearest to crashing."""
+    best, best_urgency = NONE, -1
+    for index in range(run.ice_count):
+        ice = run.ice[index]
+        threat = is_threat(p, run, ice)
+        watching = is_located(p, ice) and (
+            p.duel or (p.tactics.crashes_watchers and not ice.attacks and not ice.guards)
+        )
+        urgency = (
+            1000 * threat + 100 * (ice.type.menace == Menace.BLACK) + run.ice[ice.icon].boxes
+            if threat or watching
+            else -1
+        )
+        if urgency > best_urgency:
+            best, best_urgency = ice.icon, urgency
+    return best
+
+
+def is_barred(run: Run, task: int, subsystem: int) -> bool:
+    """The operation has been disabled, or its subsystem brought to 0."""
+    return run.disabled >> task & 1 == 1 or run.host.ratings[subsystem] == 0
+
+
+def obstacle(run: Run, subsystem: int, effect: Effect) -> int:
+    """Known IC that stands in an operation's way. A wall stops them all; a guard, those that touch what it guards."""
+    touches = Effect.ACCESS <= effect <= Effect.LOGON
+    for index in range(run.ice_count):
+        ice = run.ice[index]
+        if ice.status == Status.RUNNING and ice.guards >> subsystem & 1:
+            if ice.remedy == Remedy.CRASH or (touches and (ice.remedy == Remedy.DECRYPT or ice.known > 0)):
+                return index
+    return NONE
+
+
+def can_wait_for_pool(p: Job, run: Run) -> bool:
+    """With nothing attacking and no clock running, a test is better made with a fresh Hacking Pool."""
+    if run.pool >= min(full_pool(p, run), p.decker.computer) or run.mind.alert == Alert.SHUTDOWN:
+        return False
+    costs_tally = p.rules.pool_refresh == Refresh.TURN and p.rules.host_checks == HostChecks.TURN
+    return not costs_tally and not under_attack(p, run)

@@ -1,0 +1,163 @@
+"""A system operation as a row of the ruleset's table, with what the decker means to do with it."""
+
+from enum import auto
+from typing import Annotated, Any
+
+from simcore.classic.event_reader import read_events, read_table_entry
+from simcore.classic.programs import MOST_STEPS, Program
+from simcore.classic.words import MOST_RATING, Account, Alert, Color, Subsystem, Utility, read_figures
+from simcore.dice import MOST_POOL
+from simcore.engine import NONE, Choice, Settings, Source, stat
+from simcore.errors import BadInput, unknown
+from simcore.files import word
+
+MOST_TASKS = 50
+MOST_ATTEMPTS = 1000
+
+UPKEEP = ("graceful-logoff", "analyze-security", "analyze-icon", "decrypt-file", "disarm-data-bomb")
+"""These come first in a run's tasks, at the positions below. The decker's plan follows."""
+LOG_OFF, LOOK_AHEAD, CHECK_FILE, DECRYPT, DISARM, PLAN = range(len(UPKEEP) + 1)
+
+
+class Action(Choice):
+    """Numbered by the Simple Actions that it takes."""
+
+    FREE = auto()
+    SIMPLE = auto()
+    COMPLEX = auto()
+
+
+class Effect(Choice):
+    NONE = auto()
+    ACCESS = auto()  # reads or changes what the subsystem holds, so IC that guards it has a say
+    TRANSFER = auto()  # the same, and then takes time
+    LOGON = auto()
+    LOGOFF = auto()
+    JACK_OUT = auto()
+    SWITCH_GRID = auto()
+    VALIDATE = auto()
+    REDIRECT = auto()
+    EDIT_LOG = auto()
+    DECRYPT = auto()
+    DISARM = auto()
+    LOCATE_IC = auto()
+    ANALYZE_ICON = auto()
+    ANALYZE_SECURITY = auto()
+    EDIT_HOST = auto()
+    EDIT_SECURITY = auto()
+    SUBVERT_HOST = auto()
+    SUBVERT_SUBSYSTEM = auto()
+    DESTROY_HOST = auto()
+    DESTROY_NODE = auto()
+
+
+class HostEdit(Choice):
+    DISABLE = auto()
+    ENABLE = auto()
+    CHANGE = auto()
+    EMBED = auto()
+
+
+class SecurityEdit(Choice):
+    LOWER_TALLY = auto()
+    MOVE_STEP = auto()
+    SWAP_IC = auto()
+    DELAY_ALERT = auto()
+    HASTEN_ALERT = auto()
+
+
+class Hardware(Choice):
+    RATED = auto()
+    UNRATED = auto()
+    MASSIVE = auto()
+
+
+def read_editable(text: str, source: Source) -> dict[str, Any]:
+    editable = source.ruleset.values["editable_operations"]
+    if word(text) not in editable:
+        raise BadInput(f"Edit Host affects only the operations that its rule lists. {unknown('one', text, editable)}")
+    return {"name": word(text), "subsystem": editable[word(text)]}
+
+
+def read_one_program(text: str, source: Source) -> dict[str, Any]:
+    if word(text) == "none":
+        return read_table_entry(text, source)
+    alert, programs = read_events(text, source)
+    if alert != Alert.NONE or len(programs) != 1:
+        raise BadInput(f"'{text}' is not one IC program. Write one such as Probe-4.")
+    return programs[0] | {"name": text.strip()}
+
+
+class Editable(Settings):
+    name: str
+    subsystem: Subsystem
+
+
+class Task(Settings):
+    name: str
+    subsystem: Subsystem = stat("the subsystem tested")
+    utility: Utility = stat("the utility that lowers the TN")
+    action: Action = stat("the action that it takes")
+    effect: Effect = stat("what success does, beyond ticking it off", default=Effect.NONE)
+    tn: int = stat("added to the TN", -20, 20, default=0)
+    needed: int = stat("for an interrogation, the successes to gather", 0, 100, default=0)
+    thresholds: Annotated[tuple[int, ...], range(len(Color))] = stat(
+        "net successes needed, from Blue to Red", 0, 50, default="0/0/0/0", reader=read_figures
+    )
+    permitted: Account = stat("the lowest account that may do it without a test", default=Account.NONE)
+    grants: Account = stat("the account that it validates", default=Account.NONE)
+    on_grid: bool = stat("it is tested against a grid, not the host", default=False)
+
+    # The orders for a house operation.
+    host_edit: HostEdit = stat("", default=HostEdit.DISABLE)
+    edited: Editable = stat("", default="locate-decker", reader=read_editable)
+    security_edit: SecurityEdit = stat("", default=SecurityEdit.LOWER_TALLY)
+    step: int = stat("", 1, MOST_STEPS, default=1)
+    to: int = stat("", 1, 1000, default=NONE)
+    ic: Program = stat("", default="none", reader=read_one_program)
+    alert: Alert = stat("", default=Alert.PASSIVE)
+    hardware: Hardware = stat("", default=Hardware.UNRATED)
+    rating: int = stat("", 1, MOST_RATING, default=6)
+
+    # What a scenario about one operation fixes.
+    pool: int = stat("", 0, MOST_POOL, default=NONE)
+    utility_rating: int = stat("", 0, MOST_RATING, default=NONE)
+    attempts: int = stat("", 1, MOST_ATTEMPTS, default=NONE)
+    goal: int = stat("", 0, 1000, default=NONE)
+    affects: int = stat("for Edit Host, a bit for each task that the edit turns on or off", 0, 0, default=0)
+
+    @property
+    def blinds_deckers(self) -> bool:
+        return self.edited.name == "locate-decker"
+
+    def operation(self) -> str:
+        return self.name.partition(":")[0]
+
+    def __str__(self) -> str:
+        return self.name.replace("-", " ").replace(":", ": ", 1).title().replace(" Ic", " IC").replace("Rtg", "RTG")
+
+
+_ARGUMENTS = {
+    "edit-host": ["host_edit", "edited"],
+    "edit-security": ["security_edit"],
+    "move-step": ["step", "to"],
+    "swap-ic": ["step", "ic"],
+    "delay-alert": ["alert"],
+    "hasten-alert": ["alert"],
+    "subvert-subsystem": ["subsystem"],
+    "destroy-node": ["hardware", "rating"],
+}
+
+
+def read_task(text: str, source: Source) -> dict[str, Any] | None:
+    """An operation with its orders after colons, such as subvert-subsystem:files or edit-security:move-step:3:15."""
+    name, *arguments = map(word, text.split(":"))
+    row = source.ruleset.values["operations"].get(name)
+    if row is None:
+        return None
+    columns = _ARGUMENTS.get(word(row.get("effect")), [])
+    if columns == ["security_edit"] and arguments:
+        columns = columns + _ARGUMENTS.get(arguments[0], [])
+    if len(arguments) > len(columns):
+        raise BadInput(f"'{text}' has too many parts. After {name} come: {', '.join(columns) or 'none'}.")
+    return row | dict(zip(columns, arguments, strict=False)) | {"name": ":".join([name, *arguments])}
