@@ -98,7 +98,7 @@ def maneuver(p: Job, run: Run, dice: Dice, ice: Ice, pool_dice: int) -> None:
     net = test(run, dice, evasion + extra, sensor - cloak + penalty, label=built(f"Evasion {evasion}", pool=extra))
     net -= test(run, dice, sensor, evasion + injury(p, ice.boxes), label=f"{ice} against Evasion")
     run.fought = run.mind.maneuvered = True
-    if net < 0 and (first == Maneuver.POSITION or second == Maneuver.POSITION):  # noqa: SIM109
+    if net < 0 and (first == Maneuver.POSITION or second == Maneuver.POSITION):
         dice.say(f"  {ice} has the better position: {net} TN on its next attack.")
         ice.handicap += net
     elif net > 0:

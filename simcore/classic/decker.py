@@ -113,7 +113,7 @@ def io_speed(rules: DeckRules, decker: Decker) -> int:
 
 
 def active_subprocessor(rules: DeckRules, decker: Decker) -> int:
-    """The one named or else, of those that the mode boosts, the one with the largest boost and then the highest rating."""
+    """The one named or else, of those that the mode boosts, the one with the largest boost, then the highest."""
     ratings, stock = persona(rules, decker), decker.stock_persona()
     boosted = [each for each in decker.subprocessor or decker.installed if each in decker.mode]
     return max(boosted, key=lambda each: (ratings[each] - stock[each], ratings[each]), default=NONE)
@@ -137,7 +137,8 @@ def check_build(rules: DeckRules, decker: Decker) -> None:
     if max(rating for _, rating in ratings) > decker.mpcp:
         name = next(name for name, rating in ratings if rating > decker.mpcp)
         raise Impossible(
-            f"No program can be rated above the deck's MPCP. Lower {titled(name)} to {decker.mpcp}, or raise decker.mpcp."
+            f"No program can be rated above the deck's MPCP. "
+            f"Lower {titled(name)} to {decker.mpcp}, or raise decker.mpcp."
         )
     if (total := sum(decker.stock_persona())) > rules.persona_per_mpcp * decker.mpcp:
         raise Impossible(

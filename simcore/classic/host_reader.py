@@ -19,13 +19,14 @@ MOST_TALLY = 1000
 LONGEST_LINE = 2000
 
 _SUBSYSTEMS = [str(each) for each in Subsystem]
+_COLORS = "|".join(map(str, Color))
 _LABEL = "|".join(f"{name}|{name[0]}" for name in _SUBSYSTEMS)
 _RATING = re.compile(rf"(?:\b({_LABEL})(?: rating)?[ :=-]*)?([0-9]+)")
 _RATINGS = rf"(?:[ /,;:()-]*(?:\b(?:{_LABEL})(?: rating)?[ :=-]*)?[0-9]++)*+[ /,;().]*"
 _CODE = re.compile(
-    rf"\b({'|'.join(map(str, Color))})[ :,-]*(?:(?:security value|security|sv)[ :]*)?([0-9]++)[ :]*(?:\(?acifs\)?)?({_RATINGS})$"
+    rf"\b({_COLORS})[ :,-]*(?:(?:security value|security|sv)[ :]*)?([0-9]++)[ :]*(?:\(?acifs\)?)?({_RATINGS})$"
 )
-_COLOR_ALONE = re.compile(rf"(?:security code|security|colou?r|code)[ :=]+({'|'.join(map(str, Color))})")
+_COLOR_ALONE = re.compile(rf"(?:security code|security|colou?r|code)[ :=]+({_COLORS})")
 _VALUE_ALONE = re.compile(r"(?:security value|security|sv)[ :=]+([0-9]+)")
 _STEP = re.compile(r"(?:(?:at )?(?:tally|trigger step|trigger|step) |at )?([0-9]{1,9})(?![0-9])[ :.)=>→,-]*(.*)")
 _HEADINGS = "at|tally|trigger|steps?|events?|security|sheaf|ice?|alerts?|effects?|results?|ratings|subsystems|acifs"
@@ -107,7 +108,8 @@ def _read_line(line: str, heading: bool, stats: dict[str, Any], events: dict[int
         if stats or re.search("[a-z]", ratings):  # A bare number above the stat line is a title.
             _add_ratings(ratings, stats)
     elif re.search(r"\d ?/ ?[a-z]? ?\d+ ?/ ?[a-z]? ?\d+ ?/", lower):
-        raise BadInput(f"'{line}' is not a stat line. Write blue, green, orange or red and six numbers: {EXAMPLE}.")
+        colors = ", ".join(map(str, Color))
+        raise BadInput(f"'{line}' is not a stat line. Write a colour ({colors}) and six numbers: {EXAMPLE}.")
     elif (stats and not heading) or _is_step(line, source):
         _add_steps(line, events, source)
     # Anything else is a title: a heading, or a line above the ratings.

@@ -18,7 +18,7 @@ def apply(p: Job, host: Machine, dice: Dice, task: Task, net: int) -> int:
     """Carry out a house operation that met its threshold. Returns what it adds to the tally."""
     beyond = net - threshold(p, task)
     counted = net if p.rules.operation_effects == Effects.ALL_NET else beyond
-    if task.effect == Effect.SUBVERT_HOST or task.effect == Effect.DESTROY_HOST:  # noqa: SIM109
+    if task.effect == Effect.SUBVERT_HOST or task.effect == Effect.DESTROY_HOST:
         lost = min(counted // 2, host.security)
         host.security -= lost
         dice.say(f"  Security Value -{lost}: {host.security}")

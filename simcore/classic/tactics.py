@@ -197,9 +197,9 @@ def obstacle(run: Run, subsystem: int, effect: Effect) -> int:
     touches = Effect.ACCESS <= effect <= Effect.LOGON
     for index in range(run.ice_count):
         ice = run.ice[index]
-        if ice.status == Status.RUNNING and ice.guards >> subsystem & 1:
-            if ice.remedy == Remedy.CRASH or (touches and (ice.remedy == Remedy.DECRYPT or ice.known > 0)):
-                return index
+        stops = ice.remedy == Remedy.CRASH or (touches and (ice.remedy == Remedy.DECRYPT or ice.known > 0))
+        if ice.status == Status.RUNNING and ice.guards >> subsystem & 1 and stops:
+            return index
     return NONE
 
 

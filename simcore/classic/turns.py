@@ -53,7 +53,7 @@ def disconnect(p: Job, run: Run, dice: Dice) -> None:
     run.fought = False
     if run.host.security == 0:  # Going down with the host is how that job ends.
         run.done = job_done(p, run)
-    if run.exit == Exit.STOPPED or run.exit == Exit.TIMED_OUT:  # noqa: SIM109
+    if run.exit == Exit.STOPPED or run.exit == Exit.TIMED_OUT:
         return
     shocked = Exit.JACKED_OUT <= run.exit <= Exit.DUMPED
     for index in range(run.ice_count):
@@ -194,7 +194,7 @@ def decker_acts(p: Job, run: Run, dice: Dice) -> None:
             cost = Action.COMPLEX if is_held(run) else Action.FREE
         elif move == Move.STOP:
             run.exit = Exit.STOPPED
-        if move == Move.WAIT or move == Move.STOP or cost > left:  # noqa: SIM109
+        if move == Move.WAIT or move == Move.STOP or cost > left:
             return
         left -= cost
         if move == Move.PERFORM:

@@ -14,7 +14,7 @@ MOST_POOL = 150
 
 
 class Dice:
-    """What a rule rolls with. `say`, `hush` and every `label=` are narration: replays print them, and kernels drop them."""
+    """What a rule rolls with. `say`, `hush` and every `label=` are narration, which kernels drop."""
 
     def draw(self, roll: int, dice: int, other: int, *, label: str = "") -> int:
         raise NotImplementedError

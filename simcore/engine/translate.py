@@ -119,7 +119,7 @@ def _definitions(source: str) -> list[ast.FunctionDef]:
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, translator: _Translator, function: FunctionType) -> None:
         code = function.__code__
-        self._translator = translator
+        self._translator, self._file = translator, code.co_filename
         self._locals = {*code.co_varnames, *code.co_cellvars}
         self._outside = function.__globals__
         if function.__closure__:
@@ -127,15 +127,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def rewrite(self, tree: ast.FunctionDef, name: str) -> None:
         tree.name, tree.decorator_list, tree.returns = name, [], None
-        parameters = tree.args
-        # Numba has no keyword-only parameters, so those that are not narration become ordinary ones.
-        for parameter, default in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True):
-            if parameter.arg != "label":
-                parameters.args.append(parameter)
-                parameters.defaults += [default] if default else []
-        parameters.kwonlyargs, parameters.kw_defaults = [], []
-        for parameter in parameters.args:
-            parameter.annotation = None
+        names = [each.arg for each in tree.args.args + tree.args.kwonlyargs if each.arg != "label"]
+        tree.args = ast.arguments([], [ast.arg(each) for each in names], None, [], [], None, [])
         self.generic_visit(tree)
         ast.fix_missing_locations(tree)
 
@@ -152,11 +145,26 @@ class _Rewriter(ast.NodeTransformer):
         node.keywords = [keyword for keyword in node.keywords if keyword.arg != "label"]
         if isinstance(self._value(node.func), EnumMeta):  # In a kernel, a Choice is its number.
             return self.visit(node.args[0])
-        method = self._dice_method(node)
-        self.generic_visit(node)
+        callee, method = self._value(node.func), self._dice_method(node)
         if method and isinstance(node.func, ast.Attribute):
+            callee = getattr(Dice, method)
             node.args.insert(0, node.func.value)
-            node.func = self._reference(getattr(Dice, method), node)
+        if not isinstance(callee, FunctionType):
+            return self.generic_visit(node)
+        # Every argument is passed by position, defaults included.
+        given = {keyword.arg or "": keyword.value for keyword in node.keywords}
+        signature = inspect.signature(callee)
+        signature = signature.replace(parameters=[p for p in signature.parameters.values() if p.name != "label"])
+        try:
+            bound = signature.bind(*node.args, **given)
+        except TypeError as error:
+            raise BadInput(f"{self._file}, line {node.lineno}: {callee.__name__}(): {error}.") from None
+        bound.apply_defaults()
+        node.func, node.keywords = self._reference(callee, node), []
+        node.args = [
+            self.visit(each) if isinstance(each, ast.AST) else self._reference(each, node)
+            for each in bound.arguments.values()
+        ]
         return node
 
     def visit_Name(self, node: ast.Name) -> ast.AST:

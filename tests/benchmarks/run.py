@@ -2,10 +2,11 @@
 
 import subprocess
 import sys
-import time
 from tempfile import TemporaryDirectory
 
 import baselines
+import die_by_die
+from timing import best, per_trial, through_api
 
 import simcore
 
@@ -16,30 +17,6 @@ CASES = {
     "tally": ({"host": "knight-9", "detection_factor": 5, "subsystems": "access+index+files+files"}, "tally"),
     "log-trace": ({"pool": 8, "detection_factor": 6, "tally": 12}, "successes"),
 }
-
-
-def best(run, repeats=3):
-    """The shortest time of a few runs, after one that compiles, and the last result."""
-    run()
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        result = run()
-        times.append(time.perf_counter() - began)
-    return min(times), result
-
-
-def per_trial(play, trials):
-    seconds, mean = best(lambda: play(trials))
-    return 1e9 * seconds / trials, mean
-
-
-def through_api(scenario, settings, metric, workers):
-    def play(trials):
-        result = simcore.odds(scenario, settings, metrics=metric, trials=trials, method="simulate", workers=workers)
-        return result.table["estimate"].iloc[0]
-
-    return play
 
 
 def kernels():
@@ -53,6 +30,12 @@ def kernels():
         (numpy, _), (numba, _) = others
         print(f"| `{scenario}` | {numpy:.0f} ns | {numba:.0f} ns | {one:.1f} ns |", end="")
         print(f" {min(numpy, numba) / one:.1f} | {one / two:.2f} |")
+
+
+def runs():
+    print("| scenario | rules | die by die | simcore, 1 core | times faster | 2 cores against 1 |")
+    for decker, host, rules in (("street", "average", "2057"), ("pro", "knight-9", "2057"), ("elite", "hard", "sr3")):
+        die_by_die.compare("datasteal", {"decker": decker, "host": host}, "rolls", 500_000, rules)
 
 
 def sweeps():
@@ -86,7 +69,7 @@ def memory():
         print(f"| peak memory, {trials:,} ransacks | {int(kilobytes) / 1024:.0f} MB |")
 
 
-PARTS = {part.__name__: part for part in (kernels, sweeps, commands, memory)}
+PARTS = {part.__name__: part for part in (kernels, runs, sweeps, commands, memory)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

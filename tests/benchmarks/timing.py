@@ -1,0 +1,31 @@
+"""The stopwatch that all benchmarks share."""
+
+import time
+
+import simcore
+
+
+def best(run, repeats=3):
+    """The shortest time of a few runs, after one that compiles, and the last result."""
+    run()
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        result = run()
+        times.append(time.perf_counter() - began)
+    return min(times), result
+
+
+def per_trial(play, trials):
+    seconds, mean = best(lambda: play(trials))
+    return 1e9 * seconds / trials, mean
+
+
+def through_api(scenario, settings, metric, workers, rules=None):
+    def play(trials):
+        result = simcore.odds(
+            scenario, settings, rules=rules, metrics=metric, trials=trials, method="simulate", workers=workers
+        )
+        return result.table["estimate"].iloc[0]
+
+    return play
