@@ -89,7 +89,7 @@ def _host(text: str, place: str, whole: str, source: Source) -> dict[str, Any]:
     if missing := [name for name in ("color", "security", *_SUBSYSTEMS) if name not in stats]:
         raise BadInput(f"{whole} gives no {missing[0]}. A host needs a colour and six numbers, as in {EXAMPLE}.")
     steps = [f"{tally} {', '.join(own)}" for tally, own in sorted(events.items())]
-    return stats | {"sheaf": "; ".join(steps) or ROLLED}
+    return stats | {"sheaf": "; ".join(steps) or stats.get("sheaf", ROLLED)}
 
 
 def _read_line(line: str, heading: bool, stats: dict[str, Any], events: dict[int, list[str]], source: Source) -> None:
@@ -100,6 +100,8 @@ def _read_line(line: str, heading: bool, stats: dict[str, Any], events: dict[int
         _set(stats, "color", match[1])
         _set(stats, "security", match[2])
         _add_ratings(match[3], stats)
+    elif stats and re.fullmatch(r"(security )?sheaf ?:? ?none", lower):
+        stats["sheaf"] = "none"
     elif match := _COLOR_ALONE.fullmatch(lower):
         _set(stats, "color", match[1])
     elif match := _VALUE_ALONE.fullmatch(lower):

@@ -3,6 +3,7 @@
 from simcore.classic.job import Job
 from simcore.classic.rulings import Effects
 from simcore.classic.state import Machine
+from simcore.classic.system_tests import decker_wins
 from simcore.classic.tasks import Effect, Hardware, HostEdit, SecurityEdit, Task
 from simcore.classic.words import Subsystem, titled
 from simcore.dice import Dice
@@ -14,30 +15,40 @@ def threshold(p: Job, task: Task) -> int:
     return task.thresholds[p.host.color]
 
 
+def wins(p: Job, task: Task, successes: int, opposing: int) -> bool:
+    if threshold(p, task) > 0:
+        return successes - opposing >= threshold(p, task)
+    return decker_wins(p.rules, successes, opposing)
+
+
+def counted(p: Job, task: Task, net: int) -> int:
+    """The net successes that have an effect."""
+    return net if p.rules.operation_effects == Effects.ALL_NET else net - threshold(p, task)
+
+
 def apply(p: Job, host: Machine, dice: Dice, task: Task, net: int) -> int:
     """Carry out a house operation that met its threshold. Returns what it adds to the tally."""
-    beyond = net - threshold(p, task)
-    counted = net if p.rules.operation_effects == Effects.ALL_NET else beyond
+    effective = counted(p, task, net)
     if task.effect == Effect.SUBVERT_HOST or task.effect == Effect.DESTROY_HOST:
-        lost = min(counted // 2, host.security)
+        lost = min(effective // 2, host.security)
         host.security -= lost
         dice.say(f"  Security Value -{lost}: {host.security}")
         return lost if task.effect == Effect.SUBVERT_HOST else net
     if task.effect == Effect.SUBVERT_SUBSYSTEM:
-        host.ratings[task.subsystem] = max(host.ratings[task.subsystem] - counted, 0)
+        host.ratings[task.subsystem] = max(host.ratings[task.subsystem] - effective, 0)
         dice.say(f"  {titled(task.subsystem)} rating: {host.ratings[task.subsystem]}")
         return net // 2
     if task.effect == Effect.DESTROY_NODE:
-        host.damage += beyond
+        host.damage += net - threshold(p, task)
         dice.say(f"  The hardware has taken {host.damage} of {toughness(p, task)}.")
     elif task.effect == Effect.EDIT_HOST:
-        gained = min(counted, p.rules.edits_per_skill * p.decker.computer - host.edits)
+        gained = min(effective, p.rules.edits_per_skill * p.decker.computer - host.edits)
         host.edits += gained
         if task.host_edit != HostEdit.EMBED and gained > 0:
             host.edit_hours += gained * p.rules.edit_hours * dice.d6(label=f"Tens of hours for each of {gained}")
     elif task.effect == Effect.EDIT_SECURITY and task.security_edit == SecurityEdit.LOWER_TALLY:
-        host.tally = max(host.tally - counted // 2, 0)
-        dice.say(f"  Tally -{counted // 2}: {host.tally}")
+        host.tally = max(host.tally - effective // 2, 0)
+        dice.say(f"  Tally -{effective // 2}: {host.tally}")
     return 0
 
 
@@ -49,10 +60,10 @@ def toughness(p: Job, task: Task) -> int:
     return slave if task.hardware == Hardware.MASSIVE else (slave + 1) // 2
 
 
-def goal_met(p: Job, host: Machine, task: Task, wins: int) -> bool:
-    """With no goal, one success is enough."""
+def goal_met(p: Job, host: Machine, task: Task, won: bool) -> bool:
+    """Whether the attempt just made reaches the goal. With no goal, a success is enough."""
     if task.goal == NONE:
-        return wins > 0
+        return won
     if task.effect == Effect.SUBVERT_SUBSYSTEM:
         return host.ratings[task.subsystem] <= task.goal
     if task.effect == Effect.DESTROY_NODE:
@@ -60,7 +71,7 @@ def goal_met(p: Job, host: Machine, task: Task, wins: int) -> bool:
     if task.effect == Effect.EDIT_HOST:
         return host.edits >= task.goal
     if task.effect == Effect.EDIT_SECURITY:
-        return wins > 0 and host.tally <= task.goal
+        return won and host.tally <= task.goal
     return host.security <= task.goal
 
 

@@ -7,7 +7,7 @@ from simcore.classic.rulings import Counted, HostChecks
 from simcore.classic.sheaf import edit_sheaf, look_ahead
 from simcore.classic.standing import decker_penalty, detection_factor, ic_rating, raise_tally, spend, subsystem_rating
 from simcore.classic.state import Exit, Run, Status, test
-from simcore.classic.system_tests import decker_wins, security_test
+from simcore.classic.system_tests import security_test
 from simcore.classic.tasks import CHECK_FILE, LOG_OFF, LOOK_AHEAD, PLAN, Effect, HostEdit, SecurityEdit, Task
 from simcore.classic.words import Account, Attribute, Subsystem, built, titled
 from simcore.dice import Dice
@@ -28,9 +28,7 @@ def perform(p: Job, run: Run, dice: Dice, index: int, subsystem: int, pool_dice:
     else:
         successes, opposing = system_test(p, run, dice, task, subsystem, pool_dice)
         net = successes - opposing
-        run.won = (
-            net >= house.threshold(p, task) if house.threshold(p, task) else decker_wins(p.rules, successes, opposing)
-        )
+        run.won = house.wins(p, task, successes, opposing)
         gathered = net if p.rules.interrogations == Counted.NET else successes
         dice.say(f"  {'Success' if run.won else 'Failure'}, {successes} to {opposing}.")
     if run.won:
@@ -154,10 +152,10 @@ def house_effect(p: Job, run: Run, dice: Dice, task: Task, net: int) -> None:
 def keep_score(p: Job, run: Run, dice: Dice, task: Task, gathered: int) -> None:
     """Move on to the next task of the plan once this one is done."""
     run.attempts += 1
-    run.wins += run.won
     run.mind.failures = 0 if run.won and (gathered > 0 or not task.needed) else run.mind.failures + 1
     if task.attempts != NONE:
-        done = run.attempts == task.attempts or (task.goal != NONE and house.goal_met(p, run.host, task, run.wins))
+        run.goal_met |= house.goal_met(p, run.host, task, run.won)
+        done = run.attempts == task.attempts or (task.goal != NONE and run.goal_met)
         run.mind.failures = 0
     elif task.needed:
         run.progress += gathered * run.won
@@ -168,7 +166,7 @@ def keep_score(p: Job, run: Run, dice: Dice, task: Task, gathered: int) -> None:
     if done:
         next_task(run)
         if task.attempts == NONE:
-            run.attempts = run.wins = run.host.damage = run.host.edits = 0
+            run.attempts = run.host.damage = run.host.edits = 0
 
 
 def next_task(run: Run) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from simcore.classic import ic  # noqa: F401  The hooks are complete only once every kind has declared itself.
 from simcore.classic.combat import is_dead, is_down
 from simcore.classic.host import Sheaf
 from simcore.classic.host_reader import read_sheaf

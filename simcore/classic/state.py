@@ -149,7 +149,7 @@ class Run(State):
     task: int
     progress: int
     attempts: int
-    wins: int
+    goal_met: bool
 
     # The last use of a utility, for IC that watches.
     touched: int  # the subsystem, or NONE

@@ -1,7 +1,8 @@
 """A whole run, turn by turn: initiative, the decker's actions, the IC's, and the ways that a connection ends."""
 
-from simcore.classic import house
+from simcore.classic import house, ic  # noqa: F401  The hooks are complete once every kind of IC is declared.
 from simcore.classic.combat import attack_ic, dump_shock, icon_crashed, is_down, maneuver
+from simcore.classic.gear import utility_size
 from simcore.classic.hooks import ACTS, DECKER_LEAVES, JACKS_OUT, TURN_ENDS
 from simcore.classic.job import Job
 from simcore.classic.operations import next_task, perform, watch
@@ -215,8 +216,8 @@ def decker_acts(p: Job, run: Run, dice: Dice) -> None:
 
 def reload(p: Job, run: Run, dice: Dice, utility: Utility) -> None:
     """Swap Memory: no test, but the utility has to be uploaded again."""
-    multiplier = p.rules.utility_sizes[utility] + (p.decker.attack_level if utility == Utility.ATTACK else 0)
-    run.loading, run.transfer = utility, max(p.decker.utilities[utility] ** 2 * multiplier, 1)
+    size = utility_size(p.rules.utility_sizes[utility], utility, p.decker.utilities[utility], p.decker.attack_level)
+    run.loading, run.transfer = utility, max(size, 1)
     dice.say(f"Swap Memory: the decker reloads {titled(utility)}, {run.transfer} Mp")
 
 

@@ -43,6 +43,7 @@ def _compiled(scenario: Scenario, exact: bool, on_compile: Callable[[], None]) -
     program = translate.translate(
         kernels.walk_paths if exact else kernels.sample_trials,
         {
+            **dict(scenario.stand_ins),
             Dice.draw: compiled.walk if exact else compiled.sample,
             kernels.play: scenario.play,
             kernels.new_settings: scenario.settings,

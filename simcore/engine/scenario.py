@@ -1,14 +1,15 @@
 """A scenario: one function that plays a trial, with the settings and metrics that its annotations name."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from simcore.dice import Dice
 from simcore.engine.records import Outcome, Settings
 
 Play = Callable[[Any, Dice, Any], None]
+Shortcut = tuple[Callable[[Any], bool], Mapping[Any, Any]]
 PlayT = TypeVar("PlayT", bound=Play)
 
 
@@ -22,16 +23,27 @@ class Scenario:
     play: Play
     settings: type[Settings]
     outcome: type[Outcome]
+    simple_when: Callable[[Any], bool] | None = None
+    simpler_rules: tuple[tuple[Any, Any], ...] = ()
+    stand_ins: tuple[tuple[Any, Any], ...] = ()
+
+    def suited_to(self, cells: Iterable[Settings]) -> "Scenario":
+        """This scenario, with its shortcut taken if that serves every one of these cells."""
+        if self.simple_when and all(map(self.simple_when, cells)):
+            return replace(self, enumerable=True, stand_ins=self.simpler_rules)
+        return self
 
 
 def scenario(
-    *, rules: str, enumerable: bool = True, usual: Mapping[str, int] | None = None
+    *, rules: str, enumerable: bool = True, usual: Mapping[str, int] | None = None, shortcut: Shortcut | None = None
 ) -> Callable[[PlayT], PlayT]:
     """Declare `play(p, dice, out)` a scenario, named after the function. It stays a function that rules can call.
 
     `rules` is its default ruleset; any of the same era will do.
     Without `enumerable`, method 'auto' does not even try for exact odds.
     `usual` gives the common values of some switches. It changes no result: cells that have them all run faster.
+    `shortcut` is a test of the settings, and for some rules a simpler one that does the same where the test holds.
+    Such cells compile less, and 'auto' tries for their exact odds.
     """
 
     def declare(play: PlayT) -> PlayT:
@@ -39,7 +51,10 @@ def scenario(
         summary = " ".join((inspect.getdoc(play) or "").split("\n\n")[0].split())
         name = play.__name__.replace("_", "-")
         pinned = tuple((path, int(value)) for path, value in (usual or {}).items())
-        vars(play)["scenario"] = Scenario(name, summary, rules, enumerable, pinned, play, settings, outcome)
+        when, simpler = shortcut or (None, {})
+        vars(play)["scenario"] = Scenario(
+            name, summary, rules, enumerable, pinned, play, settings, outcome, when, tuple(simpler.items())
+        )
         return play
 
     return declare

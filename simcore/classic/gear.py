@@ -1,0 +1,129 @@
+"""What programs and subprocessors take: memory, nuyen, and days of programming."""
+
+from enum import auto
+from typing import Annotated
+
+from simcore.classic.decker import MOST_ATTRIBUTE
+from simcore.classic.rulings import Band
+from simcore.classic.words import Attribute, Level, Utility, read_level
+from simcore.dice import MOST_POOL, Dice
+from simcore.engine import (
+    Choice,
+    Impossible,
+    Outcome,
+    Settings,
+    Unused,
+    because,
+    metric,
+    ruling,
+    scenario,
+    setting,
+    stat,
+)
+
+
+class Price(Settings):
+    up_to: int = stat("the highest rating at this price", 1, 1000)
+    nuyen: int = stat("price of each Mp", 0, 100_000)
+
+
+class GearRules(Settings):
+    persona_sizes: Annotated[tuple[int, ...], Attribute] = ruling(
+        "size multiplier of a persona program", 1, 100, assumed=True
+    )
+    utility_sizes: Annotated[tuple[int, ...], Utility] = stat("size multiplier; Attack's is for Light damage", 0, 100)
+    prices: Annotated[tuple[Price, ...], Band] = stat("the price of a utility")
+    programming_days: int = stat("days of programming for each Mp, before dividing by successes", 1, 10)
+    subprocessor_parts: int = stat("nuyen of parts for a subprocessor, times its rating squared", 0, 1000)
+    subprocessor_tn: int = stat("TN added to programming a subprocessor", 0, 10)
+    subprocessor_size: int = stat("added to the size multiplier for a subprocessor", 0, 10)
+
+
+def utility_size(multiplier: int, utility: int, rating: int, level: int) -> int:
+    return rating * rating * (multiplier + (level if utility == Utility.ATTACK else 0))
+
+
+class Persona(Choice):
+    NEW = auto()
+    EXISTING = auto()
+
+
+class Writing(Settings):
+    rating: int = setting("the program's rating", 8, 1, MOST_ATTRIBUTE)
+    pool: int = setting("the programmer's dice: Computer (Programming)", 10, 0, MOST_POOL, better="higher")
+    modifier: int = setting(
+        "added to the TN, for a plan or its lack and for the computer used", 0, -20, 20, better="lower"
+    )
+    rules: GearRules
+
+
+class WritingResult(Outcome):
+    size: int = metric("size in Mp")
+    success: bool = metric("the programming test succeeds", better="higher")
+    days: int = metric("days of programming; a failure takes the base time", better="lower")
+
+
+def write(dice: Dice, pool: int, tn: int, base_days: int, out: WritingResult) -> None:
+    successes = dice.successes(pool, tn, label="Programming")
+    out.success = successes > 0
+    out.days = (base_days + max(successes, 1) - 1) // max(successes, 1)
+
+
+class NewUtility(Writing):
+    utility: Utility = setting("the utility to buy or write", Utility.ROOT)
+    level: Level = setting("the damage level of an Attack utility", Level.M, reader=read_level)
+
+    @property
+    def size(self) -> int:
+        return utility_size(self.rules.utility_sizes[self.utility], self.utility, self.rating, self.level)
+
+    @property
+    def price(self) -> int:
+        band = next((each for each in self.rules.prices if self.rating <= each.up_to), self.rules.prices[-1])
+        return self.size * band.nuyen
+
+    def check(self) -> None:
+        if self.utility == Utility.NONE:
+            raise Impossible("There is no utility called none. Name one, such as utility=root.")
+
+    def unused(self) -> Unused:
+        yield from because(
+            "it is no subprocessor",
+            *(f"rules.{name}" for name in GearRules.fields if name.startswith(("persona", "sub"))),
+        )
+        if self.utility != Utility.ATTACK:
+            yield "level", "only utility=attack has one"
+
+
+class UtilityResult(WritingResult):
+    kilonuyen: int = metric("price in thousands of nuyen, rounded up")
+
+
+@scenario(rules="sr3")
+def utility(p: NewUtility, dice: Dice, out: UtilityResult) -> None:
+    """The size and price of a utility such as Root, Slash or Burn, and the days that writing it takes."""
+    dice.say(f"{p.utility.name.title()}-{p.rating}: {p.size:,} Mp, {p.price:,} nuyen")
+    out.size, out.kilonuyen = p.size, (p.price + 999) // 1000
+    write(dice, p.pool, p.rating + p.modifier, p.size * p.rules.programming_days, out)
+
+
+class NewSubprocessor(Writing):
+    program: Attribute = setting("the persona program that it extends", Attribute.MASKING)
+    persona: Persona = setting("whether that program is written with it, or is there already", Persona.EXISTING)
+
+    def unused(self) -> Unused:
+        return because("it is no utility", "rules.utility_sizes", "rules.prices")
+
+
+class SubprocessorResult(WritingResult):
+    parts: int = metric("nuyen for parts")
+
+
+@scenario(rules="sr3")
+def subprocessor(p: NewSubprocessor, dice: Dice, out: SubprocessorResult) -> None:
+    """The size and parts cost of a persona program's subprocessor, and the days that writing it takes."""
+    rules, square = p.rules, p.rating * p.rating
+    plain = square * rules.persona_sizes[p.program]
+    out.size, out.parts = plain + square * rules.subprocessor_size, square * rules.subprocessor_parts
+    to_write = out.size - (plain if p.persona == Persona.EXISTING else 0)
+    write(dice, p.pool, p.rating + rules.subprocessor_tn + p.modifier, to_write * rules.programming_days, out)

@@ -1,0 +1,63 @@
+"""A host as a card for the GM: read from what they typed, or rolled on the books' tables."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from simcore.classic.host import Host
+from simcore.classic.job import Job
+from simcore.classic.programs import events_text
+from simcore.classic.sheaf import NEVER
+from simcore.classic.sheaf_rolling import list_steps
+from simcore.classic.state import Run
+from simcore.classic.words import Alert, Subsystem, titled
+from simcore.dice import Dice
+from simcore.errors import BadInput
+
+
+@dataclass(frozen=True)
+class HostCard:
+    """Printed, it is a host file."""
+
+    title: str
+    host: Host
+    sheaf: list[dict[str, Any]]
+    """Each step's `tally` and `events`. Empty if the sheaf is to be rolled in each trial."""
+
+    def as_dict(self) -> dict[str, Any]:
+        ratings = {str(subsystem): rating for subsystem, rating in zip(Subsystem, self.host.ratings, strict=True)}
+        return {"color": str(self.host.color), "security": self.host.security, **ratings, "sheaf": self.sheaf}
+
+    def __str__(self) -> str:
+        steps = [f"{step['tally']:>3}  {', '.join(step['events'])}".rstrip() for step in self.sheaf]
+        empty = "# No sheaf: each trial rolls one." if self.host.sheaf.rolled else "Sheaf: none"
+        return "\n".join([f"# {self.title}", str(self.host), "", *(steps or [empty])])
+
+    __repr__ = __str__
+
+
+def card(title: str, job: Job, dice: Dice | None = None) -> HostCard:
+    """With `dice`, a host that has no sheaf gets one."""
+    run = Run()
+    if dice or not job.sheaf.rolled:
+        list_steps(job, run, dice or Dice(), NEVER)
+    steps = []
+    for number, step in enumerate(run.steps[: run.listed]):
+        events = events_text([ice for ice in run.ice[: run.ice_count] if ice.step == number])
+        if step.alert != Alert.NONE:
+            events.append("Shutdown" if step.alert == Alert.SHUTDOWN else f"{titled(step.alert)} Alert")
+        if number or events:
+            steps.append({"tally": step.tally, "events": events})
+    return HostCard(title, job.host, steps)
+
+
+def rolled_ratings(difficulty: dict[str, str], dice: Dice) -> dict[str, int]:
+    def roll(formula: str) -> int:
+        match = re.fullmatch(r"(\d{1,2})d(\d{1,2})(?:\+(\d{1,2}))?", str(formula).lower().replace(" ", ""))
+        if not match:
+            raise BadInput(f"'{formula}' in [difficulties] is not a roll. Write one such as 2D3+9.")
+        return dice.total(int(match[1]), int(match[2])) + int(match[3] or 0)
+
+    return {"security": roll(difficulty["security"])} | {
+        str(each): roll(difficulty["subsystems"]) for each in Subsystem
+    }

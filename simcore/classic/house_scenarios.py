@@ -1,0 +1,336 @@
+"""The six house operations as scenarios: one attempt on an undisturbed host, or many while it fights back."""
+
+from typing import Any
+
+from simcore.classic import house
+from simcore.classic.decker import Decker, decker_setting
+from simcore.classic.host import Host, host_setting
+from simcore.classic.host_reader import MOST_TALLY
+from simcore.classic.job import Job
+from simcore.classic.programs import MOST_STEPS, Program
+from simcore.classic.runs import how_it_ended
+from simcore.classic.state import Machine, Run
+from simcore.classic.system_tests import security_test
+from simcore.classic.tactics_settings import Tactics
+from simcore.classic.tasks import (
+    MOST_ATTEMPTS,
+    PLAN,
+    Editable,
+    Hardware,
+    HostEdit,
+    SecurityEdit,
+    Task,
+    read_editable,
+    read_one_program,
+    read_task,
+)
+from simcore.classic.turns import play_run
+from simcore.classic.words import MOST_RATING, Account, Alert, Subsystem, built, titled
+from simcore.dice import MOST_POOL, Dice
+from simcore.engine import NONE, Impossible, Outcome, Unused, because, metric, scenario, setting
+from simcore.engine.binding import declared
+from simcore.job import Ending
+
+# What one attempt depends on, besides the operation's own settings.
+_ONE_ATTEMPT = (
+    *("rules.host_dice", "rules.operation_effects", "rules.edit_hours", "rules.edits_per_skill", "rules.pool_divisor"),
+    *("rules.deck_modes", "rules.mode_percent", "rules.masking_subprocessor", "start_tally", "hacking_pool"),
+    *("decker.computer", "decker.intelligence", "decker.mpcp", "decker.encephalon", "decker.math_spu", "decker.sleaze"),
+    *("decker.masking", "decker.subprocessor", "decker.installed", "decker.mode", "decker.cuts"),
+    *("decker.root", "decker.slash", "decker.burn", "host.color", "host.security", "detection_factor"),
+    *(f"host.{subsystem}" for subsystem in Subsystem),
+)
+
+
+def _operation(name: str) -> Any:
+    return setting("the ruleset's row for the operation", name, reader=read_task)
+
+
+def _goal(help: str, high: int = MOST_RATING) -> Any:
+    return setting(help, NONE, 0, high)
+
+
+class HouseJob(Job):
+    decker: Decker = decker_setting("elite")
+    host: Host = host_setting("easy")
+    tactics: Tactics = setting("how the decker plays between attempts", "reckless", table="tactics", chosen=True)
+    operation: Task = _operation("")
+    pool: int = setting(
+        "dice for each attempt; by default Computer and the Hacking Pool", NONE, 0, MOST_POOL, better="higher"
+    )
+    utility: int = setting("rating of the utility; by default the decker's", NONE, 0, MOST_RATING, better="higher")
+    goal: int = _goal("")
+    attempts: int = setting(
+        "attempts to make: 1, or with a goal, up to 100", lambda p: 1 if p.goal == NONE else 100, 1, MOST_ATTEMPTS
+    )
+
+    def orders(self) -> dict[str, Any]:
+        return {}
+
+    def listed(self) -> tuple[Task, ...]:
+        fixed = {"pool": self.pool, "utility_rating": self.utility, "attempts": self.attempts, "goal": self.goal}
+        return (self.operation.changed(**fixed, **self.orders()),)
+
+    def check(self) -> None:
+        if self.attempts == 1 and self.account != Account.NONE:
+            raise Impossible("An account is modelled only over several attempts. Use attempts=2 or more, or utility.")
+        super().check()
+
+    def unused(self) -> Unused:
+        yield from super().unused()
+        yield "tactics.tries", "attempts says how long the decker keeps trying"
+        (task,) = self.listed()
+        if self.attempts == 1:
+            names = [path for path, _ in declared(Job.fields) if path not in ("decker", "host", *_ONE_ATTEMPT)]
+            yield from because("the host does not react to a single attempt (attempts=1)", *names)
+            tested = {task.subsystem, Subsystem.SLAVE} if isinstance(self, DestroyNode) else {task.subsystem}
+            yield from because("it is not tested", *(f"host.{each}" for each in Subsystem if each not in tested))
+
+
+def is_one_attempt(p: HouseJob) -> bool:
+    return p.attempts == 1
+
+
+class HouseResult(Outcome):
+    success: bool = metric("the goal is reached or, with none, an attempt succeeds", better="higher")
+    tally: int = metric("security tally", better="lower")
+    attempts: int = metric("attempts made")
+    dumped: bool = metric("the decker is dumped or put down first", better="lower")
+    timed_out: bool = metric("the trial is stopped at the turn cap", warning=True)
+
+
+def attempt(p: HouseJob, host: Machine, dice: Dice, out: HouseResult) -> None:
+    """One attempt, with the whole Hacking Pool."""
+    task, skill = p.tasks[PLAN], p.decker.computer
+    house.switch_on(p, host)
+    rating, utility = host.ratings[task.subsystem], p.decker.utilities[task.utility] if p.utility == NONE else p.utility
+    dice.say(f"{task} on {p.host}, threshold {house.threshold(p, task)}")
+    dice.say("  TN: " + built(f"{titled(task.subsystem)} {rating}", utility=-utility, operation=task.tn))
+    pool = skill + min(p.hacking_pool, skill) if p.pool == NONE else p.pool
+    successes = dice.successes(pool, rating - utility + task.tn, label="Decker")
+    opposing = security_test(p.rules, dice, host.security, rating, p.detection_factor)
+    host.tally += opposing
+    won = house.wins(p, task, successes, opposing)
+    if won:
+        noise = house.apply(p, host, dice, task, successes - opposing)
+        host.tally += noise
+    out.success, out.tally, out.attempts = house.goal_met(p, host, task, won), host.tally, 1
+
+
+def campaign(p: HouseJob, host: Machine, dice: Dice, out: HouseResult) -> None:
+    """Attempt after attempt, as a run that starts inside the host."""
+    if p.attempts == 1:
+        attempt(p, host, dice, out)
+        return
+    run = Run()
+    play_run(p, run, dice)
+    ending = how_it_ended(p, run)
+    out.success = run.goal_met
+    out.tally, out.attempts = run.host.tally, run.attempts
+    out.dumped, out.timed_out = not run.goal_met and Ending.DUMPED <= ending <= Ending.DEAD, ending == Ending.TIMED_OUT
+    host.security, host.damage, host.edits, host.edit_hours = (
+        run.host.security,
+        run.host.damage,
+        run.host.edits,
+        run.host.edit_hours,
+    )
+    for subsystem in range(len(p.host.ratings)):
+        host.ratings[subsystem] = run.host.ratings[subsystem]
+
+
+def house_scenario(play: Any) -> Any:
+    """A single attempt needs none of the run, and so compiles in a moment and has exact odds."""
+    return scenario(rules="sr3", enumerable=False, shortcut=(is_one_attempt, {campaign: attempt}))(play)
+
+
+class SecurityResult(HouseResult):
+    security_lost: int = metric("Security Value lost", better="higher")
+    offline: bool = metric("the host is brought to 0", better="higher")
+
+
+def lower_security(p: HouseJob, dice: Dice, out: SecurityResult) -> None:
+    host = Machine()
+    campaign(p, host, dice, out)
+    out.security_lost, out.offline = p.host.security - host.security, host.security == 0
+
+
+class HostAssault(HouseJob):
+    goal: int = _goal("the Security Value to bring the host down to")
+
+
+class SubvertHost(HostAssault, runs_as=HouseJob):
+    operation: Task = _operation("subvert-host")
+
+
+@house_scenario
+def subvert_host(p: SubvertHost, dice: Dice, out: SecurityResult) -> None:
+    """Slash lowers a host's Security Value until it restarts."""
+    lower_security(p, dice, out)
+
+
+class DestroyHost(HostAssault, runs_as=HouseJob):
+    operation: Task = _operation("destroy-host")
+
+
+@house_scenario
+def destroy_host(p: DestroyHost, dice: Dice, out: SecurityResult) -> None:
+    """Burn lowers a host's Security Value for good, and noisily."""
+    lower_security(p, dice, out)
+
+
+class SubvertSubsystem(HouseJob):
+    operation: Task = _operation("subvert-subsystem")
+    subsystem: Subsystem = setting("the subsystem to degrade", Subsystem.CONTROL)
+    goal: int = _goal("the rating to bring the subsystem down to")
+
+    def orders(self) -> dict[str, Any]:
+        return {"subsystem": self.subsystem}
+
+
+class SubsystemResult(HouseResult):
+    subsystem_lost: int = metric("subsystem rating lost", better="higher")
+
+
+@house_scenario
+def subvert_subsystem(p: SubvertSubsystem, dice: Dice, out: SubsystemResult) -> None:
+    """Slash lowers one subsystem's rating; at 0 its operations stop."""
+    host = Machine()
+    campaign(p, host, dice, out)
+    out.subsystem_lost = p.host.ratings[p.subsystem] - host.ratings[p.subsystem]
+
+
+class DestroyNode(HouseJob):
+    operation: Task = _operation("destroy-node")
+    subsystem: Subsystem = setting("the subsystem tested: control or slave", Subsystem.CONTROL, chosen=True)
+    hardware: Hardware = setting(
+        "unrated hardware takes half the Slave rating, and massive all of it", Hardware.UNRATED
+    )
+    rating: int = setting("the rating of rated hardware", 6, 1, MOST_RATING, better="lower")
+    goal: int = _goal("what is to be left of the hardware; 0 destroys it")
+
+    def orders(self) -> dict[str, Any]:
+        return {"subsystem": self.subsystem, "hardware": self.hardware, "rating": self.rating}
+
+    def check(self) -> None:
+        if self.subsystem not in (Subsystem.CONTROL, Subsystem.SLAVE):
+            raise Impossible(f"Destroy Node is a Control or a Slave test. Use one of those, not {self.subsystem}.")
+        super().check()
+
+    def unused(self) -> Unused:
+        yield from super().unused()
+        yield "rules.operation_effects", "Destroy Node always counts the successes past its threshold"
+        if self.hardware != Hardware.RATED:
+            yield "rating", "only hardware=rated has one"
+
+
+class NodeResult(HouseResult):
+    damage: int = metric("damage to the hardware", better="higher")
+    destroyed: bool = metric("the hardware is destroyed", better="higher")
+
+
+@house_scenario
+def destroy_node(p: DestroyNode, dice: Dice, out: NodeResult) -> None:
+    """Burn wrecks one piece of hardware that is wired to the host."""
+    host = Machine()
+    campaign(p, host, dice, out)
+    out.damage, out.destroyed = host.damage, host.damage >= house.toughness(p, p.tasks[PLAN])
+
+
+class EditHost(HouseJob):
+    operation: Task = _operation("edit-host")
+    effect: HostEdit = setting("what is done to the operation, or embed for a command set", HostEdit.DISABLE)
+    target: Editable = setting("the system operation to alter", "locate-decker", reader=read_editable)
+    swap_with: Editable = setting(
+        "for a change, the operation to switch it with", "none", optional=True, reader=read_editable
+    )
+    goal: int = _goal("the successes to build up, at most twice the decker's Computer")
+    user_sensor: int = setting("Sensor of the next user to try the operation", 6, 0, MOST_RATING, better="lower")
+    user_pool: int = setting("that user's dice for one Edit Host to restore it", 12, 0, MOST_POOL, better="lower")
+    user_utility: int = setting("that user's Root", 8, 0, MOST_RATING, better="lower")
+    user_detection_factor: int = setting("that user's Detection Factor", 8, 1, MOST_RATING, better="lower")
+
+    def orders(self) -> dict[str, Any]:
+        return {"host_edit": self.effect, "edited": self.target}
+
+    def check(self) -> None:
+        if self.goal > (most := self.rules.edits_per_skill * self.decker.computer):
+            raise Impossible(
+                f"Edit Host builds up at most twice the decker's Computer, {most}. Lower goal={self.goal}."
+            )
+        if self.swap_with and self.effect == HostEdit.CHANGE and self.swap_with.subsystem != self.target.subsystem:
+            raise Impossible(
+                "Two operations can be switched only within one subsystem. "
+                f"Here {self.target.name} is {self.target.subsystem} and {self.swap_with.name} is {self.swap_with.subsystem}."
+            )
+        super().check()
+
+    def unused(self) -> Unused:
+        yield from super().unused()
+        if self.effect != HostEdit.CHANGE:
+            yield "swap_with", "only effect=change switches two operations"
+        if self.effect == HostEdit.EMBED:
+            user = "user_sensor", "user_pool", "user_utility", "user_detection_factor"
+            yield from because("an embedded command set alters no operation", "target", *user)
+
+
+class EditResult(HouseResult):
+    successes: int = metric("successes behind the edit", better="higher")
+    hours: int = metric("hours that the altered operation lasts", better="higher")
+    noticed: bool = metric("the next user notices the edit", better="lower")
+    restored: bool = metric("that user undoes it in one attempt", better="lower")
+
+
+@house_scenario
+def edit_host(p: EditHost, dice: Dice, out: EditResult) -> None:
+    """Root disables, enables or changes a system operation for some days, or embeds a command set."""
+    host, task = Machine(), p.tasks[PLAN]
+    campaign(p, host, dice, out)
+    out.successes, out.hours = host.edits, host.edit_hours
+    if host.edits == 0 or p.effect == HostEdit.EMBED:
+        return
+    out.noticed = dice.successes(p.user_sensor, p.host.security, label="A user's Sensor against Security Value") > 0
+    if out.noticed:
+        control = p.host.ratings[task.subsystem]
+        successes = dice.successes(p.user_pool, control - p.user_utility + task.tn, label="The user's Edit Host")
+        opposing = security_test(p.rules, dice, p.host.security, control, p.user_detection_factor)
+        out.restored = (
+            house.wins(p, task, successes, opposing) and house.counted(p, task, successes - opposing) >= host.edits
+        )
+
+
+class EditSecurity(HouseJob):
+    operation: Task = _operation("edit-security")
+    effect: SecurityEdit = setting("what is done to the tally or the sheaf", SecurityEdit.LOWER_TALLY)
+    step: int = setting("the trigger step to move or to give other IC", 1, 1, MOST_STEPS)
+    to: int = setting("the tally to move that step to; by default its ceiling", NONE, 1, MOST_TALLY)
+    ic: Program = setting("the IC to swap in", "Probe-4", reader=read_one_program)
+    alert: Alert = setting("the alert to move by one step", Alert.PASSIVE)
+    goal: int = _goal("the tally to get down to", MOST_TALLY)
+
+    def orders(self) -> dict[str, Any]:
+        return {"security_edit": self.effect, "step": self.step, "to": self.to, "ic": self.ic, "alert": self.alert}
+
+    def unused(self) -> Unused:
+        edit = SecurityEdit
+        yield from (each for each in super().unused() if each[0] != "host.sheaf" or self.effect == edit.LOWER_TALLY)
+        needs = {
+            "goal": [edit.LOWER_TALLY],
+            "step": [edit.MOVE_STEP, edit.SWAP_IC],
+            "to": [edit.MOVE_STEP],
+            "ic": [edit.SWAP_IC],
+            "alert": [edit.DELAY_ALERT, edit.HASTEN_ALERT],
+        }
+        for name, effects in needs.items():
+            if self.effect not in effects:
+                yield name, f"it goes with effect={' or '.join(map(str, effects))}"
+
+
+class TallyResult(HouseResult):
+    tally_change: int = metric("change in the tally", low=-MOST_TALLY, better="lower")
+
+
+@house_scenario
+def edit_security(p: EditSecurity, dice: Dice, out: TallyResult) -> None:
+    """Root lowers the tally, moves a trigger step or an alert, or swaps a step's IC."""
+    campaign(p, Machine(), dice, out)
+    out.tally_change = out.tally - p.start_tally

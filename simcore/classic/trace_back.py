@@ -1,0 +1,181 @@
+"""Following a decker home: one log after another, each colder than the last."""
+
+from collections.abc import Iterator
+from enum import auto
+
+from simcore.classic.job import Job, Plan
+from simcore.classic.log_trace import LogRules, Trail, log_tn, modifiers, reading_minutes
+from simcore.classic.rulings import RunRules
+from simcore.classic.runs import DATASTEAL, operations_setting
+from simcore.classic.state import Exit, Run
+from simcore.classic.tasks import Task
+from simcore.classic.turns import play_run
+from simcore.classic.words import Account, Alert
+from simcore.dice import MOST_POOL, Dice
+from simcore.engine import Choice, Impossible, Outcome, State, Unused, because, metric, ruling, scenario, setting, stat
+from simcore.engine.binding import declared
+
+ADDRESS = 3
+"""The level of information that names the previous hop."""
+
+
+class TrailSource(Choice):
+    DESCRIBED = auto()
+    RUN = auto()
+
+
+class Spread(Choice):
+    EVERY_LOG = auto()
+    HOST_LOG = auto()
+
+
+class TraceBackRules(RunRules, LogRules):
+    log_dump_minutes: int = ruling(
+        "minutes to reach and dump each further log, which always works", 0, 1000, assumed=True
+    )
+    trail_modifiers: Spread = ruling("which logs show the decker's tally, fights and account")
+    log_reference_successes: int = stat("successes on a log that let it be cross-referenced later", 1, 20)
+
+
+_DESCRIBING = (
+    "tally",
+    "graceful_logoff",
+    "edited_log",
+    "redirects",
+    "combat_rounds",
+    "traces_located",
+    "traces_completed",
+)
+
+
+class TraceBack(Job):
+    pool: int = setting("the investigator's dice: Computer (Decking)", 12, 0, MOST_POOL, better="higher")
+    hops: int = setting(
+        "logs between the investigator and the jackpoint, the host's included", 2, 1, 20, better="lower"
+    )
+    delay: int = setting("minutes from the decker's leaving to the first log's dumping", 0, 0, 100_000, better="lower")
+    wrong_logs: int = setting("logs of other deckers that are cross-referenced by mistake", 0, 0, 20, better="lower")
+    trail: TrailSource = setting(
+        "the trail is described by the settings, or left by a simulated run", TrailSource.DESCRIBED
+    )
+    tally: int = setting("the run's peak security tally", 12, 0, 1000, better="higher")
+    graceful_logoff: bool = setting("the decker left with a Graceful Logoff", False, better="lower")
+    edited_log: bool = setting("the decker edited the host's log", False, better="lower")
+    redirects: int = setting("grids, nearest the host first, with a Redirect Datatrail", 0, 0, 19, better="lower")
+    combat_rounds: int = setting("rounds that the decker spent in cybercombat", 0, 0, 1000, better="higher")
+    traces_located: int = setting(
+        "traces that reached their Location cycle without completing it", 0, 0, 20, better="higher"
+    )
+    traces_completed: int = setting("traces that completed their Location cycle", 0, 0, 20, better="higher")
+    operations: Plan = operations_setting("the simulated run; by default a datasteal", DATASTEAL)
+    needs_alarm: bool = setting("the logs of a simulated run are read only after an alert", False, better="lower")
+    rules: TraceBackRules
+
+    def listed(self) -> tuple[Task, ...]:
+        return self.operations
+
+    def notes(self) -> Iterator[str]:
+        return super().notes() if self.trail == TrailSource.RUN else iter(())
+
+    def check(self) -> None:
+        if self.wrong_logs > self.rules.log_most_references:
+            raise Impossible(
+                f"At most {self.rules.log_most_references} logs can be cross-referenced. Lower wrong_logs."
+            )
+        if self.redirects >= self.hops:
+            raise Impossible(f"A datatrail is redirected once on each grid. With hops={self.hops}, lower redirects.")
+        super().check()
+
+    def unused(self) -> Unused:
+        if self.trail == TrailSource.RUN:
+            yield from super().unused()
+            yield from because("with trail=run the simulated run decides it", *_DESCRIBING)
+        else:
+            names = {path for path, _ in declared(Job.fields) if not path.startswith(("decker.", "host."))}
+            names -= {"account", "detection_factor"}
+            yield from because("no run is simulated without trail=run", "operations", "needs_alarm", *names)
+
+
+class TraceBackResult(Outcome):
+    success: bool = metric("the logs lead to the jackpoint", better="higher")
+    located: bool = metric("the logs or a Trace lead there", better="higher")
+    hops: int = metric("hops followed", better="higher")
+    minutes: int = metric("minutes spent", better="lower")
+    timed_out: bool = metric("the run is stopped at the turn cap", warning=True)
+
+
+class Evidence(State):
+    """What a run leaves in the logs."""
+
+    tally: int
+    graceful_logoff: bool
+    edited_log: bool
+    redirects: int
+    account: Account
+    combat_rounds: int
+    traces_located: int
+    traces_completed: int
+
+
+def follow(p: TraceBack, left: Evidence, dice: Dice, out: TraceBackResult) -> None:
+    rules, references = p.rules, 0
+    for hop in range(p.hops):
+        out.minutes += rules.log_dump_minutes if hop > 0 else 0
+        shown = hop == 0 or rules.trail_modifiers == Spread.EVERY_LOG
+        trail = Trail(
+            p.detection_factor,
+            left.tally if shown else rules.log_usual_tally,
+            left.graceful_logoff,
+            left.edited_log and hop == 0,
+            1 <= hop <= left.redirects,
+            left.account if shown else Account.NONE,
+            left.combat_rounds if shown else 0,
+            left.traces_located,
+            left.traces_completed,
+            min(references, rules.log_most_references - p.wrong_logs),
+            p.wrong_logs,
+            p.delay + out.minutes,
+        )
+        dice.say(f"Log {hop + 1}, dumped after {trail.delay} minutes: {modifiers(rules, trail)}")
+        successes = dice.successes(p.pool, log_tn(rules, trail), label="Log Trace test")
+        out.minutes += reading_minutes(rules, successes, ADDRESS)
+        if successes < ADDRESS:
+            dice.say("  The trail ends here.")
+            break
+        out.hops += 1
+        references += successes >= rules.log_reference_successes
+    out.success = out.hops == p.hops
+
+
+def described(p: TraceBack, left: Evidence, dice: Dice, out: TraceBackResult) -> bool:
+    left.tally, left.graceful_logoff, left.edited_log = p.tally, p.graceful_logoff, p.edited_log
+    left.redirects, left.account, left.combat_rounds = p.redirects, p.account, p.combat_rounds
+    left.traces_located, left.traces_completed = p.traces_located, p.traces_completed
+    return True
+
+
+def leaves_trail(p: TraceBack, left: Evidence, dice: Dice, out: TraceBackResult) -> bool:
+    """Fills in the evidence, and says whether anybody looks at it."""
+    if p.trail == TrailSource.DESCRIBED:
+        return described(p, left, dice, out)
+    run = Run()
+    play_run(p, run, dice)
+    left.tally, left.graceful_logoff, left.edited_log = run.peak_tally, run.exit == Exit.LOGGED_OFF, run.edited_log
+    left.redirects, left.account, left.combat_rounds = run.redirects, run.best_account, run.combat_rounds
+    left.traces_located, left.traces_completed = run.traces_located, run.traces_completed
+    out.timed_out = run.exit == Exit.TIMED_OUT
+    dice.say("\nAfter the run")
+    return run.highest_alert != Alert.NONE or not p.needs_alarm
+
+
+def is_described(p: TraceBack) -> bool:
+    return p.trail == TrailSource.DESCRIBED
+
+
+@scenario(rules="sr3", enumerable=False, shortcut=(is_described, {leaves_trail: described}))
+def trace_back(p: TraceBack, dice: Dice, out: TraceBackResult) -> None:
+    """An investigator follows a decker's trail, log by log, to the jackpoint."""
+    left = Evidence()
+    if leaves_trail(p, left, dice, out):
+        follow(p, left, dice, out)
+    out.located = out.success or left.traces_completed > 0

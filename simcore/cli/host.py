@@ -1,0 +1,47 @@
+"""The commands for classic hosts."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from simcore.cli import shared
+
+if TYPE_CHECKING:
+    from simcore.classic.host_card import HostCard
+
+_options = shared.together(
+    click.option("--rules", help="A classic ruleset's name or TOML file."),
+    click.option("--format", type=click.Choice(["table", "json"], case_sensitive=False), default="table"),
+)
+
+
+@click.group()
+def host() -> None:
+    """Read or roll a classic host."""
+
+
+@host.command()
+@click.argument("host", metavar="FILE|PRESET|STAT-LINE")
+@_options
+def show(format: str, **request: Any) -> None:
+    """A host as simcore reads it."""
+    from simcore.hosts import show_host
+
+    _print(show_host(**request), format)
+
+
+@host.command()
+@click.option("--color", "--colour", default="orange", show_default=True, help="Blue, green, orange or red.")
+@click.option("--difficulty", default="average", show_default=True, help="Easy, average or hard.")
+@shared.seed
+@_options
+def roll(format: str, **request: Any) -> None:
+    """Roll a host and its sheaf. Save the card to use it as host=FILE; change the seed for another."""
+    from simcore.hosts import roll_host
+
+    _print(roll_host(**request), format)
+
+
+def _print(card: "HostCard", format: str) -> None:
+    click.echo(json.dumps(card.as_dict(), indent=2) if format == "json" else card)

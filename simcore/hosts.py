@@ -1,0 +1,44 @@
+"""Showing and rolling classic hosts."""
+
+from os import PathLike
+from typing import Any
+
+from simcore.classic.host_card import HostCard, card, rolled_ratings
+from simcore.classic.job import Job
+from simcore.dice.narrating import NarratingDice
+from simcore.engine.options import options
+from simcore.errors import BadInput, unknown
+from simcore.files import word
+from simcore.question import RulesetName, pose
+
+
+def show_host(host: str | PathLike[str], *, rules: RulesetName | None = None) -> HostCard:
+    """A preset, a host file or a stat line, as simcore reads it."""
+    job, _ = _on({"host": host}, rules)
+    return card(" ".join(job.host.name.splitlines()[0].split()), job)
+
+
+def roll_host(
+    color: str = "orange",
+    difficulty: str = "average",
+    *,
+    rules: RulesetName | None = None,
+    seed: int | str | None = None,
+) -> HostCard:
+    """A host with its sheaf, from the books' tables. Another seed gives another host."""
+    seed = options(seed=seed).seed
+    dice, difficulties = NarratingDice(seed, 0), _on({}, rules)[1]["difficulties"]
+    if word(difficulty) not in difficulties:
+        raise unknown("difficulty", difficulty, difficulties)
+    ratings = rolled_ratings(difficulties[word(difficulty)], dice)
+    job, _ = _on({"host": {"color": color, **ratings}}, rules)
+    return card(f"{word(difficulty).title()} {job.host.color} host, seed {seed}", job, dice)
+
+
+def _on(settings: dict[str, Any], rules: RulesetName | None) -> tuple[Job, dict[str, Any]]:
+    """A run on the host, which has all that a card needs, and its ruleset's tables."""
+    sweep = pose("run", settings, rules, None).sweeps[0]
+    job = sweep.cells[0]
+    if len(sweep) > 1 or not isinstance(job, Job):
+        raise BadInput("A card shows one host. Give one, with its ratings separated by slashes.")
+    return job, sweep.ruleset.values
