@@ -7,9 +7,38 @@ from simcore.errors import BadInput, Impossible
 from simcore.version import __version__
 
 if TYPE_CHECKING:
-    from simcore.api import describe, odds, replay, report, rulesets, scenarios
+    from simcore.api import (
+        audit,
+        compare,
+        convert,
+        describe,
+        init,
+        odds,
+        replay,
+        report,
+        rulesets,
+        scenarios,
+        sensitivity,
+        solve,
+    )
 
-__all__ = ["BadInput", "Impossible", "__version__", "describe", "odds", "replay", "report", "rulesets", "scenarios"]
+__all__ = [
+    "BadInput",
+    "Impossible",
+    "__version__",
+    "audit",
+    "compare",
+    "convert",
+    "describe",
+    "init",
+    "odds",
+    "replay",
+    "report",
+    "rulesets",
+    "scenarios",
+    "sensitivity",
+    "solve",
+]
 
 
 def __getattr__(name: str) -> Any:

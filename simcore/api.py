@@ -3,29 +3,42 @@
 Numba, pandas and Matplotlib are slow to import, so each function imports only what it needs.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from simcore import reference
+from simcore import reference, study
 from simcore.engine import options as checked
 from simcore.engine.replay import Replay, find_trial, narrate
 from simcore.errors import BadInput
-from simcore.question import Metrics, Rules, RulesetName, listed, pose
+from simcore.house_rules import explained
+from simcore.question import Given, Metrics, Rules, RulesetName, ScenarioName, listed, pose
 from simcore.reporting.blocks import Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from simcore import analysis_results as results
     from simcore.result import Result
 
 File = str | PathLike[str]
 
 
+class Running(TypedDict, total=False):
+    """How an analysis runs. Each means what it does for `odds`."""
+
+    trials: float | str | None
+    precision: float | str | None
+    seed: int | str | None
+    method: str
+    workers: int | str | None
+
+
+@explained()
 def odds(
-    scenario: str,
-    settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioName,
+    settings: Given = None,
     *,
     rules: Rules = None,
     metrics: Metrics = None,
@@ -37,20 +50,118 @@ def odds(
 ) -> "Result":
     """The odds of a scenario. A list, a range or text such as '8..20:2' sweeps a setting.
 
+    `scenario` is a name, or a house rule's Python file.
     `rules` is a ruleset's name or file, or several. `metrics` are names, conditions such as 'tally>=8' or quantiles
     such as 'tally.p90'. `trials` is for each cell; `precision`, such as '0.1%', chooses it instead.
     `method` is 'exact', 'simulate' or 'auto', which is exact where that is cheap. Bad input raises BadInput.
     """
     options = checked.options(method=method, trials=trials, precision=precision, seed=seed, workers=workers)
     question = pose(scenario, settings, rules, metrics)
-    from simcore.result import answer
+    from simcore.plans import answer
 
     return answer(question, options)
 
 
+@explained()
+def compare(
+    scenario: ScenarioName,
+    settings: Given = None,
+    *,
+    rules: Rules = None,
+    vary: Given = None,
+    metrics: Metrics = None,
+    **running: Unpack[Running],
+) -> "results.CompareResult":
+    """Several `rules`, or the values in `vary` such as {'pool': [12, 13]}, each against the first, on paired trials.
+
+    The table adds `difference`, `difference_low`, `difference_high` and `verdict` to that of `odds`.
+    """
+    from simcore import plans
+
+    return plans.compare(scenario, settings, rules, metrics, vary)(checked.options(**running))
+
+
+@explained()
+def solve(
+    scenario: ScenarioName,
+    settings: Given = None,
+    *,
+    vary: Given = None,
+    targets: Metrics = None,
+    maximize: str | None = None,
+    minimize: str | None = None,
+    rules: Rules = None,
+    metrics: Metrics = None,
+    **running: Unpack[Running],
+) -> "results.SolveResult":
+    """Which of the values in `vary` meet `targets` such as 'success>=70%', or have the most or least of a metric.
+
+    The result's `answer` is the first to meet every target, or the best of those that do, or None.
+    """
+    from simcore import plans
+
+    return plans.solve(scenario, settings, rules, metrics, vary, targets, maximize, minimize)(
+        checked.options(**running)
+    )
+
+
+@explained()
+def sensitivity(
+    scenario: ScenarioName,
+    settings: Given = None,
+    *,
+    rulings: bool = False,
+    global_: bool = False,
+    rules: Rules = None,
+    metrics: Metrics = None,
+    **running: Unpack[Running],
+) -> "results.SensitivityResult | results.SharesResult":
+    """A point more and less of every stat, or with `rulings` every other reading, ranked by the first metric.
+
+    `global_` gives Sobol indices over the ranges in `settings` instead.
+    """
+    from simcore import plans
+
+    return plans.sensitivity(scenario, settings, rules, metrics, rulings, global_)(checked.options(**running))
+
+
+@explained()
+def audit(
+    scenarios: ScenarioName | Iterable[ScenarioName] | None = None,
+    settings: Given = None,
+    *,
+    rules: Rules = None,
+    **running: Unpack[Running],
+) -> "results.AuditResult":
+    """Search some scenarios, or all that the `rules` can play, for faults. The table has a row for each finding."""
+    from simcore import plans
+
+    return plans.audit(scenarios, settings, rules)(checked.options(**running))
+
+
+def convert(
+    table: str = "hosts",
+    settings: Given = None,
+    *,
+    rules: Rules = None,
+    metrics: Metrics = None,
+    **running: Unpack[Running],
+) -> "results.ConvertResult":
+    """The modern rating closest to each classic host ('hosts'), or the threshold closest to each TN ('tests')."""
+    from simcore import conversion
+
+    return conversion.convert(table, settings, rules, metrics)(checked.options(**running))
+
+
+def init(folder: File) -> list[Path]:
+    """Write a study to start from: an experiment, a ruleset and a house rule. It overwrites nothing."""
+    return study.start(Path(folder))
+
+
+@explained()
 def replay(
-    scenario: str,
-    settings: Mapping[str, Any] | None = None,
+    scenario: ScenarioName,
+    settings: Given = None,
     *,
     rules: Rules = None,
     trial: int | str | None = None,
@@ -86,6 +197,7 @@ def report(
     *,
     out: File = "reports",
     format: str = "html",
+    trust: File | Iterable[File] | None = None,
     trials: float | str | None = None,
     precision: float | str | None = None,
     seed: int | str | None = None,
@@ -94,13 +206,20 @@ def report(
 ) -> Path:
     """Run experiment files, or else the bundled ones, and write one offline report in the folder `out`.
 
-    Options given here win over those in the files. Returns the report's path.
+    Options given here win over those in the files. `trust` names the Python files that they may run.
+    Returns the report's path.
     """
     from simcore.publish import publish
 
     given = {"method": method, "trials": trials, "precision": precision, "seed": seed, "workers": workers}
     overrides = {name: value for name, value in given.items() if value is not None}
-    return publish([Path(each) for each in listed(experiments)], Path(out), format, overrides)
+    return publish(
+        [Path(each) for each in listed(experiments)],
+        Path(out),
+        format,
+        overrides,
+        [Path(each) for each in listed(trust)],
+    )
 
 
 def scenarios() -> "pd.DataFrame":
@@ -113,7 +232,8 @@ def rulesets() -> "pd.DataFrame":
     return _frame(reference.ruleset_table())
 
 
-def describe(scenario: str, *, rules: RulesetName | None = None) -> "pd.DataFrame":
+@explained()
+def describe(scenario: ScenarioName, *, rules: RulesetName | None = None) -> "pd.DataFrame":
     """A scenario's settings, rulings, numbers and metrics, a row each, with their values under a ruleset."""
     return _frame(reference.field_table(scenario, rules))
 

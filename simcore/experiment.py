@@ -1,12 +1,12 @@
 """Experiment files: a title, some prose, and the questions that a report answers."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from simcore.errors import BadInput, unknown
-from simcore.files import key, read_toml
+from simcore.files import key, read_toml, word
 
 
 class _Part(BaseModel):
@@ -26,21 +26,56 @@ class _Part(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
+        known = [field.alias or name for name, field in cls.model_fields.items()]
         for name in data:
-            if key(name) not in cls.model_fields:
-                raise unknown("key", name, cls.model_fields)
+            if key(name) not in known:
+                raise unknown("key", name, known)
         return {key(name): value for name, value in data.items()}
 
     def options(self) -> dict[str, Any]:
         return self.model_dump(include={"method", "trials", "precision", "seed"}, exclude_none=True)
 
 
+_KEYS = {
+    "odds": {"scenario", "metrics"},
+    "compare": {"scenario", "metrics", "vary"},
+    "solve": {"scenario", "metrics", "vary", "targets", "maximize", "minimize"},
+    "sensitivity": {"scenario", "metrics", "rulings", "global_"},
+    "audit": {"scenario"},
+    "convert": {"table", "metrics"},
+}
+
+
 class Section(_Part):
     title: str = ""
-    scenario: str
+    analysis: str = "odds"
+    scenario: str | list[str] | None = None
     settings: dict[str, Any] = {}
     metrics: list[str] | str | None = None
-    chart: Literal["auto", "curves", "bars", "heatmap", "none"] = "auto"
+    vary: dict[str, Any] = {}
+    targets: list[str] | str | None = None
+    maximize: str | None = None
+    minimize: str | None = None
+    rulings: bool = False
+    global_: bool = Field(False, alias="global")
+    table: str = "hosts"
+    chart: Literal["auto", "curves", "bars", "heatmap", "sides", "none"] = "auto"
+
+    @model_validator(mode="after")
+    def _fits_its_analysis(self) -> Self:
+        self.analysis = word(self.analysis)
+        if self.analysis not in _KEYS:
+            raise unknown("analysis", self.analysis, _KEYS)
+        for name in sorted(self.model_fields_set - _KEYS[self.analysis]):
+            if takers := [f'"{analysis}"' for analysis, keys in _KEYS.items() if name in keys]:
+                raise BadInput(f"'{name.rstrip('_')}' would be ignored. It goes with analysis = {' or '.join(takers)}.")
+        if self.analysis not in ("audit", "convert") and not isinstance(self.scenario, str):
+            raise BadInput('It needs one scenario, such as: scenario = "ransack"')
+        return self
+
+    def arguments(self) -> dict[str, Any]:
+        """What its analysis takes, other than the rules."""
+        return self.model_dump(include=_KEYS[self.analysis] | {"settings"})
 
 
 class Experiment(_Part):

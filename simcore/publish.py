@@ -1,25 +1,29 @@
 """Runs experiments and writes their report."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simcore import experiment
+from simcore import conversion, experiment, house_rules, plans
 from simcore.engine.options import Options, options
 from simcore.engine.progress import notice
 from simcore.errors import BadInput, unknown
 from simcore.files import word, write_whole
-from simcore.question import Question, pose
+from simcore.question import listed
 from simcore.reporting import html
 from simcore.reporting.blocks import Block, Chapter, Chart, Document, Note, Prose, Section
-from simcore.result import answer
+from simcore.result import Answer
 from simcore.version import __version__
 
 FORMATS = ("html",)
 _NO_SIZE: dict[str, Any] = {"trials": None, "precision": None}
+_ANALYSES: dict[str, Callable[..., Callable[[Options], Answer]]] = {
+    each.__name__: each
+    for each in (plans.odds, plans.compare, plans.solve, plans.sensitivity, plans.audit, conversion.convert)
+}
 BUNDLED_NAME, BUNDLED_TITLE = "matrix-balance", "Matrix balance report"
 
 
@@ -27,21 +31,21 @@ BUNDLED_NAME, BUNDLED_TITLE = "matrix-balance", "Matrix balance report"
 class _Planned:
     where: str
     section: experiment.Section
-    question: Question
+    run: Callable[[Options], Answer]
     options: Options
 
 
-def publish(files: Sequence[Path], out: Path, format: str, overrides: dict[str, Any]) -> Path:
+def publish(files: Sequence[Path], out: Path, format: str, overrides: dict[str, Any], trusted: Sequence[Path]) -> Path:
     if word(format) not in FORMATS:
         raise unknown("report format", format, FORMATS)
     # Every file is read and checked first, so that a slip in the last does not waste the run of the first.
     studies = [(path, experiment.read_experiment(path)) for path in files or experiment.bundled()]
-    plans = [list(_planned(path, study, overrides)) for path, study in studies]
+    planned = [list(_planned(path, study, overrides, trusted)) for path, study in studies]
     target = out / f"{'+'.join(path.stem for path in files)[:120] or BUNDLED_NAME}.html"
     _refuse_to_overwrite(target)
 
     chapters, trials = [], 0
-    for (path, study), plan in zip(studies, plans, strict=True):
+    for (path, study), plan in zip(studies, planned, strict=True):
         notice(f"Running {study.title or path.stem}")
         sections = [_run(each) for each in plan]
         trials += sum(played for _, played in sections)
@@ -57,19 +61,31 @@ def publish(files: Sequence[Path], out: Path, format: str, overrides: dict[str, 
 @contextmanager
 def _blaming(where: str) -> Iterator[None]:
     try:
-        yield
+        with house_rules.explained():
+            yield
     except BadInput as error:
         raise BadInput(f"{where}: {error}") from None
 
 
-def _planned(path: Path, study: experiment.Experiment, overrides: dict[str, Any]) -> Iterator[_Planned]:
+def _planned(
+    path: Path, study: experiment.Experiment, overrides: dict[str, Any], trusted: Sequence[Path]
+) -> Iterator[_Planned]:
     for number, section in enumerate(study.section, 1):
         where = f"{path}, section {number}"
         with _blaming(where):
-            question = pose(
-                section.scenario, section.settings, section.rules or study.rules, section.metrics, path.parent
+            rules = section.rules or study.rules
+            _refuse_code([*listed(section.scenario), *listed(rules)], path.parent, trusted)
+            run = _ANALYSES[section.analysis](**section.arguments(), rules=rules, folder=path.parent)
+            yield _Planned(where, section, run, _layered(study.options(), section.options(), overrides))
+
+
+def _refuse_code(names: list[str], folder: Path, trusted: Sequence[Path]) -> None:
+    """A TOML file is safe to take from anybody, so only the person who runs it can let it reach a Python file."""
+    for file in filter(None, map(house_rules.file_of, names)):
+        if (folder / file).resolve() not in [each.resolve() for each in trusted]:
+            raise BadInput(
+                f"{file} is Python, and a TOML file never runs code. If you trust it, add: --trust {folder / file}"
             )
-            yield _Planned(where, section, question, _layered(study.options(), section.options(), overrides))
 
 
 def _layered(*layers: dict[str, Any]) -> Options:
@@ -85,11 +101,11 @@ def _run(plan: _Planned) -> tuple[Section, int]:
     """A finished section, and the trials that it took."""
     section = plan.section
     with _blaming(plan.where):
-        result = answer(plan.question, plan.options)
+        result = plan.run(plan.options)
         lead, *rest = result.blocks()
         chart = [] if section.chart == "none" else [Chart(result.plot(kind=section.chart))]
     blocks = [*_prose(section.text), lead, *chart, *rest]
-    return Section(section.title or result.scenario.name, blocks), sum(int(run.trials.sum()) for run in result.runs)
+    return Section(section.title or ", ".join(listed(section.scenario)) or section.analysis, blocks), result.played
 
 
 def _prose(text: str) -> list[Block]:

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from simcore.catalog import era_of, find_scenario, scenarios
+from simcore.catalog import era_of, scenarios
 from simcore.engine.binding import accepted, declared, resolved
 from simcore.engine.fields import Choice, Field
 from simcore.engine.records import Settings, is_a
 from simcore.engine.ruleset import Ruleset, built_in_names, load_ruleset
 from simcore.engine.scenario import Scenario
 from simcore.engine.sweep import Sweep
-from simcore.question import RulesetName
+from simcore.question import RulesetName, ScenarioName, scenario_named
 from simcore.reporting.blocks import Block, Lead, Table
 
 _KINDS = {"setting": "Settings", "ruling": "Rulings", "number": "Numbers from the sources", "metric": "Metrics"}
@@ -25,7 +25,7 @@ def ruleset_table() -> Table:
     return Table("Rulesets", ["rules", "era", "follows"], [[each.name, each.era, each.about] for each in rulesets])
 
 
-def field_table(name: str, rules: RulesetName | None) -> Table:
+def field_table(name: ScenarioName, rules: RulesetName | None) -> Table:
     scenario, ruleset = _chosen(name, rules)
     fields, cell = scenario.settings.fields, Sweep(scenario, ruleset, {}).cells[0]
     defaults = {path: value for top in fields for path, value in resolved(fields[top], top, getattr(cell, top))}
@@ -40,7 +40,7 @@ def field_table(name: str, rules: RulesetName | None) -> Table:
     return Table(f"{scenario.name} under {ruleset.name}", ["kind", "name", "default", "values", "meaning"], rows)
 
 
-def description(name: str, rules: RulesetName | None) -> list[Block]:
+def description(name: ScenarioName, rules: RulesetName | None) -> list[Block]:
     table = field_table(name, rules)
     blocks: list[Block] = [Lead(f"{table.title}. {_chosen(name, rules)[0].summary}")]
     for kind, title in _KINDS.items():
@@ -50,9 +50,9 @@ def description(name: str, rules: RulesetName | None) -> list[Block]:
     return blocks
 
 
-def _chosen(name: str, rules: RulesetName | None) -> tuple[Scenario, Ruleset]:
+def _chosen(name: ScenarioName, rules: RulesetName | None) -> tuple[Scenario, Ruleset]:
     ruleset = None if rules is None else load_ruleset(rules)
-    scenario = find_scenario(name, ruleset)
+    scenario = scenario_named(name, ruleset)
     return scenario, ruleset or load_ruleset(scenario.default_rules)
 
 

@@ -1,39 +1,68 @@
-"""What `simcore.odds` returns: the engine's answer, able to print and draw itself."""
+"""What `simcore.odds` returns, and what every analysis's result has in common with it."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from simcore.engine.metrics import measures
+from simcore.engine.metrics import Measure, measures
 from simcore.engine.odds import Odds
-from simcore.engine.options import Options
-from simcore.engine.run import run
-from simcore.question import Question
+from simcore.errors import unknown
+from simcore.reporting import odds_text
 from simcore.reporting.blocks import Block
-from simcore.reporting.odds_text import odds_blocks, warning_lines
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
+SWEEP_CHARTS = ("auto", "curves", "bars", "heatmap")
 
-class Result(Odds):
+
+class Answer(ABC):
+    """A result that can print and draw itself. Its first block is always the finding, as a Lead."""
+
+    charts: ClassVar[tuple[str, ...]] = ("auto",)
+
+    if TYPE_CHECKING:
+
+        @property
+        def table(self) -> pd.DataFrame: ...
+        @property
+        def provenance(self) -> dict[str, Any]: ...
+        @property
+        def played(self) -> int: ...
+        @property
+        def measures(self) -> list[Measure]: ...
+
+    @abstractmethod
     def blocks(self) -> list[Block]:
         """The answer in sentences and tables, for any format to lay out."""
-        return odds_blocks(self)
 
+    @abstractmethod
     def warning_lines(self) -> list[str]:
-        return warning_lines(self)
+        """What a reader of the bare table must not miss."""
+
+    @abstractmethod
+    def _chart(self, chosen: Sequence[Measure], kind: str) -> "Figure": ...
+
+    def _chosen(self, metric: str) -> list[Measure]:
+        if found := [each for each in self.measures if metric in (each.name, each.metric)]:
+            return found
+        raise unknown("metric of this result", metric, [each.name for each in self.measures])
 
     def plot(
         self, file: str | PathLike[str] | None = None, *, metric: str | None = None, kind: str = "auto"
     ) -> "Figure":
         """A chart, saved to `file` if one is given (.png, .svg or .pdf).
 
-        `kind` is 'curves', 'bars' or 'heatmap' for a sweep; 'auto' goes by its shape. One cell gives a distribution.
+        `kind` is 'curves', 'bars' or 'heatmap' for a sweep; 'auto' goes by the result's shape.
         """
-        from simcore.reporting import canvas, odds_charts
+        from simcore.reporting import canvas
 
-        figure = odds_charts.chart(self, measures(self.scenario.outcome, [metric] if metric else []), kind)
+        if kind not in self.charts:
+            raise unknown("kind of chart", kind, self.charts)
+        figure = self._chart(self._chosen(metric) if metric else [], kind)
         if file is not None:
             canvas.save(figure, Path(file))
         return figure
@@ -49,7 +78,19 @@ class Result(Odds):
         return fragment(self.blocks())
 
 
-def answer(question: Question, options: Options) -> Result:
-    outcome = question.sweeps[0].scenario.outcome
-    wanted = question.asked or measures(outcome, outcome.fields)
-    return Result([run(sweep, wanted, options) for sweep in question.sweeps], question.asked, options)
+class Result(Odds, Answer):
+    charts = SWEEP_CHARTS
+
+    def blocks(self) -> list[Block]:
+        return odds_text.odds_blocks(self)
+
+    def warning_lines(self) -> list[str]:
+        return odds_text.warning_lines(self)
+
+    def _chosen(self, metric: str) -> list[Measure]:
+        return measures(self.outcome, [metric])
+
+    def _chart(self, chosen: Sequence[Measure], kind: str) -> "Figure":
+        from simcore.reporting import odds_charts
+
+        return odds_charts.chart(self, chosen, kind)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import simcore
-from simcore.cli import shared
+from simcore.cli import analysis, shared
 from simcore.errors import BadInput, unknown
 
 
@@ -23,6 +23,10 @@ class _Commands(click.Group):
 @click.version_option(simcore.__version__, prog_name="simcore")
 def cli() -> None:
     """Odds and balance for Shadowrun's Matrix rules. Start with 'simcore list' or 'simcore report'."""
+
+
+for command in analysis.COMMANDS:
+    cli.add_command(command)
 
 
 @cli.command()
@@ -62,19 +66,36 @@ def list_() -> None:
 @click.option("--rules", help="Show the values under this ruleset.")
 def describe(scenario: str, rules: str | None) -> None:
     """A scenario's settings, rulings and metrics."""
-    from simcore import reference
+    from simcore import house_rules, reference
 
-    shared.show(reference.description(scenario, rules))
+    with house_rules.explained():
+        shared.show(reference.description(scenario, rules))
 
 
 @cli.command()
 @click.argument("experiments", nargs=-1, metavar="[EXPERIMENT.toml]...")
 @click.option("--out", default="reports", show_default=True, metavar="FOLDER", help="Where to write the report.")
 @click.option("--format", default="html", show_default=True)
+@click.option("--trust", multiple=True, metavar="FILE.py", help="A house rule that the experiments may run.")
 @shared.together(shared.running, shared.method(None))
 def report(**request: Any) -> None:
     """Run experiments and write an offline report. With no file, the bundled ones."""
     click.echo(simcore.report(**request))
+
+
+@cli.command()
+@click.argument("folder")
+def init(folder: str) -> None:
+    """Start a study: an experiment, a ruleset and a house rule to edit. Nothing is overwritten."""
+    for path in simcore.init(folder):
+        click.echo(path)
+    click.echo(
+        f"\nIn {folder}, try:\n"
+        "  simcore report study.toml\n"
+        "  simcore compare ransack --rules modern --rules my-rules.toml\n"
+        "  simcore odds my_rule.py haste=0..6",
+        err=True,
+    )
 
 
 def main() -> None:

@@ -26,7 +26,9 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def _settings(context: click.Context, parameter: click.Parameter, words: tuple[str, ...]) -> dict[str, str]:
+def read_settings(
+    context: click.Context | None, parameter: click.Parameter | None, words: Iterable[str]
+) -> dict[str, str]:
     settings: dict[str, str] = {}
     for word in words:
         name, equals, value = word.partition("=")
@@ -40,14 +42,12 @@ def _settings(context: click.Context, parameter: click.Parameter, words: tuple[s
     return settings
 
 
-scenario = together(
-    click.argument("scenario"),
-    click.argument("settings", nargs=-1, callback=_settings, metavar="[NAME=VALUE]..."),
-    click.option("--rules", multiple=True, help="A ruleset's name or TOML file. Repeat it to run several."),
-)
+settings = click.argument("settings", nargs=-1, callback=read_settings, metavar="[NAME=VALUE]...")
+rules = click.option("--rules", multiple=True, help="A ruleset's name or file. Repeat it to run several.")
+scenario = together(click.argument("scenario"), settings, rules)
 seed = click.option("--seed", metavar="N", help="The same seed gives the same result. [default: 2057]")
 running = together(
-    click.option("--trials", metavar="N", help="Trials for each cell, such as 1e6 (the default)."),
+    click.option("--trials", metavar="N", help="Trials for each cell, such as 1e6."),
     click.option("--precision", metavar="0.1%", help="Play enough trials to be this close."),
     seed,
     click.option("--workers", metavar="N", help="Threads to use. [default: all cores]"),

@@ -23,8 +23,8 @@ class Histograms:
 
     def __init__(self, cells: int, lowest: Sequence[int]) -> None:
         self._cells, self._lowest = cells, lowest
-        self._keys: list[NDArray[np.int64]] = []
-        self._weights: list[NDArray[np.float64]] = []
+        self._keys: list[NDArray[np.int64]] = [np.zeros(0, np.int64)]
+        self._weights: list[NDArray[np.float64]] = [np.zeros(0)]
         self._merged = self._unmerged = 0
 
     def add(self, cells: NDArray[np.int64], dense: NDArray[Any]) -> None:
@@ -36,6 +36,14 @@ class Histograms:
         self._unmerged += len(found)
         if self._unmerged > 10_000 + 4 * self._merged:
             self._merge()
+
+    def take(self, other: "Histograms", cells: NDArray[np.bool_]) -> None:
+        """Add what another run of the same cells found in some of them."""
+        for keys, weights in zip(other._keys, other._weights, strict=True):
+            wanted = cells[(keys >> VALUE_BITS) % self._cells]
+            self._keys.append(keys[wanted])
+            self._weights.append(weights[wanted])
+            self._unmerged += int(wanted.sum())
 
     def bars(self, metric: int) -> Bars:
         if self._unmerged:

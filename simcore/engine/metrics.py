@@ -23,7 +23,7 @@ _COMPARISONS: dict[str, tuple[Callable[[Any, int], Any], str]] = {
     "<": (operator.lt, "under"),
     "=": (operator.eq, "exactly"),
 }
-_SPELLINGS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!="})
+SPELLINGS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!="})
 _CONDITION = re.compile(r"([^<>=!]*)(>=|<=|!=|==|>|<|=)(.*)")
 _QUANTILE = re.compile(r"(.*)\.(?:median|p([0-9]{1,2}(?:\.[0-9]+)?))")
 
@@ -44,6 +44,16 @@ class Measure:
     def is_probability(self) -> bool:
         return bool(self.comparison)
 
+    @property
+    def sign(self) -> int:
+        """1 if more of this is good for the scenario's protagonist, -1 if less is, and 0 if it does not say."""
+        sign = {"higher": 1, "lower": -1, None: 0}[self.field.better]
+        if not self.comparison:
+            return sign
+        if self.field.type is bool:
+            return sign * int(np.diff(self.of(np.arange(2)).astype(int))[0])
+        return sign * {">": 1, "<": -1}.get(self.comparison[0], 0)
+
     def of(self, values: NDArray[np.int64]) -> NDArray[Any]:
         """What each value of the metric counts for."""
         return _COMPARISONS[self.comparison][0](values, self.operand) if self.comparison else values
@@ -61,7 +71,7 @@ def metric_named(outcome: type[Outcome], name: str) -> str:
 
 
 def _parsed(outcome: type[Outcome], text: str) -> list[Measure]:
-    if match := _CONDITION.fullmatch(text.translate(_SPELLINGS)):
+    if match := _CONDITION.fullmatch(text.translate(SPELLINGS)):
         return [_condition(outcome, metric_named(outcome, match[1]), match[2].replace("==", "="), match[3].strip())]
     if match := _QUANTILE.fullmatch(key(text)):
         name = metric_named(outcome, match[1])

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from simcore.engine.fields import Choice
 from simcore.engine.metrics import Measure, measures, metric_named
 from simcore.engine.options import Options
-from simcore.engine.records import is_a
+from simcore.engine.records import Outcome, is_a
+from simcore.engine.rehearsal import origin
 from simcore.engine.run import Run
+from simcore.engine.sweep import Sweep
 from simcore.version import __version__
 
 FORMAT_VERSION = 1
@@ -27,27 +29,58 @@ class Grid(NamedTuple):
     high: NDArray[np.float64]
     trials: NDArray[np.int64]
 
+    def reshaped(self, *shape: int) -> "Grid":
+        return Grid._make(column.reshape(shape) for column in self)
+
+
+def request(sweeps: Sequence[Sweep], asked: Sequence[Measure], options: Options) -> dict[str, Any]:
+    """The provenance of any result that starts from these sweeps."""
+    files = {each.name: each.digest for sweep in sweeps if (each := origin(sweep.scenario))}
+    own = origin(sweeps[0].scenario)
+    fixed = {path: str(value) for sweep in sweeps for path, value in sweep.fixed.items()}
+    return {
+        "format_version": FORMAT_VERSION,
+        "version": __version__,
+        "scenario": own.name if own else sweeps[0].scenario.name,
+        "rules": [sweep.ruleset.name for sweep in sweeps],
+        "settings": fixed | sweeps[0].axes,
+        "metrics": [measure.name for measure in asked],
+        "method": options.method,
+        "trials": None if options.precision or options.method == "exact" else options.trials,
+        "precision": options.precision,
+        "seed": options.seed,
+        "resolved": {sweep.ruleset.name: sweep.values for sweep in sweeps},
+    } | ({"house_rules": files} if files else {})
+
 
 class Odds:
     """One run for each ruleset, over the same swept values."""
 
-    def __init__(self, runs: Sequence[Run], asked: Sequence[Measure] | None, options: Options) -> None:
+    def __init__(
+        self, runs: Sequence[Run], outcome: type[Outcome], asked: Sequence[Measure] | None, options: Options
+    ) -> None:
         self.runs, self.options = runs, options
+        self.outcome = outcome
+        """The metrics that every run has."""
         self.scenario = runs[0].sweep.scenario
         self.axes = runs[0].sweep.axes
         """The values of each swept setting."""
-        fields = self.scenario.outcome.fields
-        every = measures(self.scenario.outcome, fields)
+        every = measures(outcome, outcome.fields)
         self.warnings = [each for each in every if each.field.warning and self._happens(each)]
         """The warning metrics that happened, such as a trial that reached a turn cap."""
         self.asked = bool(asked)
         """Whether the user chose the metrics."""
         self.measures = list(asked or (each for each in every if not each.field.warning or each in self.warnings))
 
+    @property
+    def played(self) -> int:
+        """All the trials that this result took."""
+        return sum(int(run.trials.sum()) for run in self.runs)
+
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each cell and metric: the swept settings, rules, metric, estimate, low, high, trials, method."""
-        return self.estimates(self.measures)
+        return self.estimates(self.measures).assign(**self._more_columns())
 
     def estimates(self, wanted: Sequence[Measure]) -> pd.DataFrame:
         """Like `table`, for any measures of this scenario."""
@@ -65,8 +98,8 @@ class Odds:
 
     def distribution(self, metric: str) -> pd.DataFrame:
         """The probability of each value of a metric, and of at least that value, in each cell."""
-        name = metric_named(self.scenario.outcome, metric)
-        kind = self.scenario.outcome.fields[name].type
+        name = metric_named(self.outcome, metric)
+        kind = self.outcome.fields[name].type
         frames = []
         for run in self.runs:
             cells, values, weights = run.bars(name)
@@ -106,20 +139,14 @@ class Odds:
     @cached_property
     def provenance(self) -> dict[str, Any]:
         """The request, and under `resolved` every setting, ruling and number that each ruleset's rows depend on."""
-        options = self.options
-        return {
-            "format_version": FORMAT_VERSION,
-            "version": __version__,
-            "scenario": self.scenario.name,
-            "rules": [run.sweep.ruleset.name for run in self.runs],
-            "settings": {path: str(value) for path, value in self.runs[0].sweep.fixed.items()} | self.axes,
-            "metrics": [measure.name for measure in self.measures],
-            "method": options.method,
-            "trials": None if options.precision or options.method == "exact" else options.trials,
-            "precision": options.precision,
-            "seed": options.seed,
-            "resolved": {run.sweep.ruleset.name: run.sweep.values for run in self.runs},
-        }
+        return request([run.sweep for run in self.runs], self.measures, self.options) | self._more_provenance()
+
+    def _more_columns(self) -> dict[str, Any]:
+        """What an analysis adds to the table."""
+        return {}
+
+    def _more_provenance(self) -> dict[str, Any]:
+        return {}
 
     def _happens(self, measure: Measure) -> bool:
         return any(run.bars(measure.metric).values.any() for run in self.runs)

@@ -1,7 +1,7 @@
 """How to run: the method, the number of trials or the precision, the seed and the workers."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from simcore.engine.binding import whole_number
@@ -22,6 +22,15 @@ class Options:
     precision: float | None
     seed: int
     workers: int
+    trials_given: bool = False
+
+    def by_default(self, trials: int) -> "Options":
+        """These options for an analysis that has a usual number of trials of its own."""
+        return self if self.trials_given else replace(self, trials=trials)
+
+    def fresh(self, stage: int) -> "Options":
+        """These options on streams that no user's seed and no other stage has. A pilot is stage 0."""
+        return replace(self, seed=~(self.seed ^ (stage * 0x2545F4914F6CDD1D % 2**63)))
 
 
 def options(
@@ -40,6 +49,7 @@ def options(
         None if precision is None else _precision(precision),
         DEFAULT_SEED if seed is None else count("seed", seed, 0, 2**63 - 1),
         _cores() if workers is None else count("workers", workers, 1, MOST_WORKERS),
+        trials is not None,
     )
 
 

@@ -8,9 +8,12 @@ from numpy.typing import NDArray
 
 from simcore.engine import intervals
 from simcore.engine.histograms import Bars, Histograms
+from simcore.engine.intervals import Floats
 from simcore.engine.metrics import Measure
+from simcore.engine.metrics import measures as read_measures
 from simcore.engine.options import MOST_TRIALS, Options
-from simcore.engine.runner import Runner
+from simcore.engine.runner import Ints, Runner
+from simcore.engine.scenario import Scenario
 from simcore.engine.sweep import Sweep
 from simcore.errors import BadInput
 
@@ -22,62 +25,107 @@ AUTO_PATHS = (5_000, 2_000_000)
 
 
 @dataclass(frozen=True)
-class Run:
-    sweep: Sweep
+class Played:
+    """What came of some cells of a scenario."""
+
+    scenario: Scenario
     histograms: Histograms
-    trials: NDArray[np.int64]
-    """The trials played in each of the sweep's possible cells; 0 where the odds are exact."""
+    trials: Ints
+    """The trials played in each cell; 0 where the odds are exact."""
 
     def bars(self, metric: str) -> Bars:
-        return self.histograms.bars(list(self.sweep.scenario.outcome.fields).index(metric))
+        return self.histograms.bars(list(self.scenario.outcome.fields).index(metric))
 
-    def estimate(self, measure: Measure) -> intervals.Estimate:
-        return intervals.estimate(measure, self.bars(measure.metric), self.trials)
+    def estimate(self, measure: Measure, z: float = intervals.Z) -> intervals.Estimate:
+        return intervals.estimate(measure, self.bars(measure.metric), self.trials, z)
+
+    def cut_short(self) -> dict[str, float]:
+        """For each warning metric that happened, its meaning and its largest share of any cell's trials."""
+        outcome = self.scenario.outcome
+        warnings = read_measures(outcome, [name for name, field in outcome.fields.items() if field.warning])
+        shares = {each.label: intervals.moments(each, self.bars(each.metric), len(self.trials))[0] for each in warnings}
+        return {label: float(share.max()) for label, share in shares.items() if share.any()}
+
+    def of(self, sweep: Sweep) -> "Run":
+        return Run(self.scenario, self.histograms, self.trials, sweep)
+
+
+@dataclass(frozen=True)
+class Run(Played):
+    """What came of a sweep's possible cells."""
+
+    sweep: Sweep
+
+
+def worst_of(*shares: dict[str, float]) -> dict[str, float]:
+    """Several runs' `cut_short` as one."""
+    return dict(sorted((pair for each in shares for pair in each.items()), key=lambda pair: pair[1]))
 
 
 def run(sweep: Sweep, measures: Sequence[Measure], options: Options) -> Run:
-    scenario = sweep.scenario
-    with Runner(scenario, sweep.cells, options.workers) as runner:
-        histograms = runner.histograms()
-        exact = np.zeros(len(sweep.cells), bool)
-        if options.method == "exact":
-            exact = runner.enumerate(MOST_PATHS, histograms, all_or_none=True)
-            if not exact.all():
-                raise BadInput(
-                    f"With these settings {scenario.name} can go too many ways to work out exactly. "
-                    "Use method 'auto' or 'simulate'."
-                )
-        elif options.method == "auto" and scenario.enumerable:
-            exact = runner.enumerate(int(np.clip(options.trials // TRIALS_PER_PATH, *AUTO_PATHS)), histograms)
-        trials = np.where(exact, 0, options.trials)
-        if trials.any():
-            if options.precision:
-                trials = _sized_by_pilot(runner, sweep, ~exact, measures, options.precision, options.seed)
-            if trials.sum(dtype=float) > MOST_TRIALS:
-                raise BadInput(
-                    f"This takes {trials.sum(dtype=float):,.0f} trials in all, and the limit is {MOST_TRIALS:,}. "
-                    "Ask for fewer trials or cells, or for less precision."
-                )
-            runner.sample(trials, options.seed, histograms)
-    return Run(sweep, histograms, trials)
+    with Runner(sweep.scenario, sweep.cells, options.workers) as runner:
+        return play(runner, measures, options).of(sweep)
 
 
-def _sized_by_pilot(
-    runner: Runner, sweep: Sweep, wanted: NDArray[np.bool_], measures: Sequence[Measure], precision: float, seed: int
-) -> NDArray[np.int64]:
-    """The trials that bring probabilities within `precision`, and means within that share of themselves (or of 1)."""
-    pilot = Run(sweep, runner.histograms(), wanted * PILOT_TRIALS)
-    # The pilot has streams of its own and is thrown away, so the size of a run cannot depend on how that run goes.
-    runner.sample(pilot.trials, ~seed, pilot.histograms)
-    spread = np.zeros(len(wanted))
+def play(runner: Runner, measures: Sequence[Measure], options: Options) -> Played:
+    exact, histograms = exact_where_due(runner, options)
+    trials = np.where(exact, 0, options.trials)
+    if trials.any():
+        if options.precision:
+            pilot = sample(runner, ~exact * PILOT_TRIALS, options.fresh(0))
+            trials = ~exact * trials_for(variability(pilot, measures), options.precision)
+        runner.sample(affordable(trials), options.seed, histograms)
+    return Played(runner.scenario, histograms, trials)
+
+
+def sample(runner: Runner, trials: Ints, options: Options) -> Played:
+    played = Played(runner.scenario, runner.histograms(), trials)
+    runner.sample(affordable(trials), options.seed, played.histograms)
+    return played
+
+
+def exact_where_due(runner: Runner, options: Options) -> tuple[NDArray[np.bool_], Histograms]:
+    """Which cells the method has worked out exactly, and their histograms."""
+    histograms, exact = runner.histograms(), np.zeros(len(runner.cells), bool)
+    if options.method == "exact":
+        exact = runner.enumerate(MOST_PATHS, histograms, all_or_none=True)
+        if not exact.all():
+            raise BadInput(
+                f"With these settings {runner.scenario.name} can go too many ways to work out exactly. "
+                "Use method 'auto' or 'simulate'."
+            )
+    elif options.method == "auto" and runner.scenario.enumerable:
+        exact = runner.enumerate(int(np.clip(options.trials // TRIALS_PER_PATH, *AUTO_PATHS)), histograms)
+    return exact, histograms
+
+
+def affordable(trials: Ints, times: int = 1) -> Ints:
+    if (total := times * trials.sum(dtype=float)) > MOST_TRIALS:
+        raise BadInput(
+            f"This takes {total:,.0f} trials in all, and the limit is {MOST_TRIALS:,}. "
+            "Ask for fewer trials or cells, or for less precision."
+        )
+    return trials
+
+
+def variability(pilot: Played, measures: Sequence[Measure]) -> Floats:
+    """Each cell's largest variance: of a probability, or of a number as a share of its mean (or of 1).
+
+    A pilot has streams of its own and is thrown away, so the size of a run cannot depend on how that run goes.
+    """
+    largest = np.zeros(len(pilot.trials))
     for measure in measures:
-        mean, variance = intervals.moments(measure, pilot.bars(measure.metric), len(wanted))
+        mean, variance = intervals.moments(measure, pilot.bars(measure.metric), len(largest))
         if measure.is_probability:
-            worst = np.clip(0.5, *intervals.wilson(mean, np.full(len(wanted), float(PILOT_TRIALS))))
-            spread = np.maximum(spread, worst * (1 - worst))
+            worst = np.clip(0.5, *intervals.wilson(mean, np.maximum(pilot.trials, 1.0)))
+            largest = np.maximum(largest, worst * (1 - worst))
         else:
-            spread = np.maximum(spread, variance / np.maximum(mean**2, 1))
+            largest = np.maximum(largest, variance / np.maximum(mean**2, 1))
+    return largest
+
+
+def trials_for(variance: Floats, precision: float) -> Ints:
     # A tenth more covers the pilot's own error; the second term is what an event that is never seen takes.
     precision = max(precision, 1e-12)
-    needed = 1.1 * np.maximum(spread * (intervals.Z / precision) ** 2, intervals.Z**2 / precision)
-    return np.where(wanted, np.ceil(needed.clip(1000, 1e18)), 0).astype(np.int64)
+    needed = 1.1 * np.maximum(variance * (intervals.Z / precision) ** 2, intervals.Z**2 / precision)
+    return np.ceil(needed.clip(1000, 1e18)).astype(np.int64)

@@ -44,6 +44,7 @@ class Sweep:
         """Where each of those stands among all the combinations."""
         self.impossible: dict[int, str] = {}
         """Why each other combination is not applicable."""
+        self._bound: dict[tuple[Any, ...], Any] = {}
         self._fill()
         self._unused = self._unused_everywhere()
 
@@ -71,6 +72,22 @@ class Sweep:
                 del used[path]
         return {path: each if len(each) > 1 else each[0] for path, each in used.items()}
 
+    def changed(self, changes: Mapping[str, Any]) -> Settings | None:
+        """The cell with the fixed settings and these on top, or None if the rules forbid it."""
+        kind, given, values = self.scenario.settings, self.fixed | dict(changes), {}
+        for name, field in kind.fields.items():
+            own = name, *(change for change in changes.items() if change[0].partition(".")[0] == name)
+            if name in given or not callable(field.default):
+                if own not in self._bound:
+                    self._bound[own] = bind(field, name, field.default, given, self._source)
+                values[name] = self._bound[own]
+        try:
+            cell = assemble(kind, values)
+            cell.check()
+        except Impossible:
+            return None
+        return cell
+
     def _check_era(self) -> None:
         default = load_ruleset(self.scenario.default_rules)
         if self.ruleset.era != default.era:
@@ -86,7 +103,7 @@ class Sweep:
             raise unknown(f"{self.scenario.name} setting", path, self.fields)
         if path in self.fixed or path in self.swept:
             raise BadInput(f"{path} is set twice. To try both values, write {path}=a,b.")
-        if (values := _spread(path, value, self._source.folder)) is None:
+        if (values := spread(path, value, self._source.folder)) is None:
             self.fixed[path] = value
         else:
             self.swept[path] = values
@@ -148,6 +165,13 @@ class Sweep:
         return _under(path, self._unused)
 
 
+def used_values(cell: Settings) -> dict[str, Any]:
+    """Every plain value that matters in one cell, by its dotted name."""
+    unused = dict(cell.unused())
+    every = (pair for name, field in cell.fields.items() for pair in resolved(field, name, getattr(cell, name)))
+    return {path: value for path, value in every if not _under(path, unused)}
+
+
 def _under(path: str, reasons: Mapping[str, str]) -> str:
     """The reason given for a dotted name, or for anything that it is part of."""
     while path and path not in reasons:
@@ -164,7 +188,7 @@ def dotted(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield prefix + key(name), value
 
 
-def _spread(path: str, value: Any, folder: Path) -> list[Any] | None:
+def spread(path: str, value: Any, folder: Path) -> list[Any] | None:
     """The values of a list or a range such as 8..20:2, or None for a single value."""
     if isinstance(value, str):
         if not ("," in value or _RANGE.fullmatch(value)) or os.path.isfile(folder / value):

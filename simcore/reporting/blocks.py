@@ -28,6 +28,13 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Command:
+    """A line to type, which must not be wrapped."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Table:
     title: str
     header: list[str]
@@ -43,7 +50,7 @@ class Chart:
     figure: "Figure"
 
 
-Block = Lead | Prose | Note | Table | Chart
+Block = Lead | Prose | Note | Command | Table | Chart
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#00
 MARKERS = "osD^vP*X"
 MUTED = "#C5CED6"
 PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.6g}%")
+POINTS = FuncFormatter(lambda share, _: f"{100 * share:+.6g}" if abs(share) > 1e-12 else "0")
 FORMATS = ("png", "svg", "pdf")
 WIDTH = 8.0
 _STYLE: Any = {

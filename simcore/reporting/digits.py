@@ -59,3 +59,41 @@ def typed(value: Any) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def signed(value: float, error: float, percent: bool, most: int = MOST_DECIMALS) -> str:
+    """A difference, with its sign; of two chances, in percentage points."""
+    if math.isnan(value):
+        return NOT_APPLICABLE
+    value, error = (100 * value, 100 * error) if percent else (value, error)
+    if not value:
+        return "0"
+    return f"{value:+,.{min(decimals(error) if error else max(decimals(abs(value)) + 1, 2), most)}f}"
+
+
+def difference(value: float, error: float, percent: bool) -> str:
+    """A difference in a sentence, with its unit and how sure it is."""
+    sure = f"95% interval: {signed_interval(value, error, percent)}" if error else "exact"
+    return f"{signed(value, error, percent)}{' points' if percent else ''} ({sure})"
+
+
+def signed_interval(value: float, error: float, percent: bool) -> str:
+    if not error or math.isnan(value):
+        return NOT_APPLICABLE if math.isnan(value) else "exact"
+    scale = 100 if percent else 1
+    ends = interval(scale * (value - error), scale * (value + error), False).split(" to ")
+    return " to ".join(end if end[0] == "-" or not end.strip("0.") else f"+{end}" for end in ends)
+
+
+def settings_text(values: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={typed(value)}" for name, value in values.items())
+
+
+def joined(words: list[str], most: int = 8) -> str:
+    """A list in a sentence."""
+    words = words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

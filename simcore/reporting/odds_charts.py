@@ -2,32 +2,30 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import Formatter, MaxNLocator
 
 from simcore.engine.metrics import Measure, measures
 from simcore.engine.odds import Grid, Odds
-from simcore.errors import BadInput, unknown
+from simcore.errors import BadInput
 from simcore.reporting.canvas import COLORS, MARKERS, MUTED, PERCENT, canvas
 from simcore.reporting.digits import capital, typed
 from simcore.reporting.odds_text import cell, headline, place
 
-KINDS = ("auto", "curves", "bars", "heatmap")
 MOST_PANELS = 16
 MOST_CURVES = 5
 Dimension = tuple[str, list[Any]]
 
 
 def chart(odds: Odds, chosen: Sequence[Measure] = (), kind: str = "auto") -> Figure:
-    if kind not in KINDS:
-        raise unknown("kind of chart", kind, KINDS)
     if not odds.dimensions:
         return _one_answer(odds, chosen or odds.measures)
     wanted, dimensions = list(chosen or headline(odds)), list(odds.dimensions.items())
@@ -35,14 +33,13 @@ def chart(odds: Odds, chosen: Sequence[Measure] = (), kind: str = "auto") -> Fig
         return _one_sweep(odds, wanted, dimensions[0], kind)
 
     # The two longest dimensions share a panel, and the longer of them runs across it, numbers before words.
-    order = sorted(range(len(dimensions)), key=lambda i: (_numeric(dimensions[i]), len(dimensions[i][1]), -i))
+    order = sorted(range(len(dimensions)), key=lambda i: (numeric(dimensions[i]), len(dimensions[i][1]), -i))
     *outer, series, across = (dimensions[i] for i in order)
     panels = list(product(wanted, product(*(range(len(values)) for _, values in outer))))
-    if len(panels) > MOST_PANELS:
-        raise BadInput(f"This chart needs {len(panels)} panels; the limit is {MOST_PANELS}. Sweep or ask for less.")
+    refuse_panels(len(panels))
     if kind == "auto":
-        few = len(series[1]) <= (MOST_CURVES if _numeric(series) else len(COLORS))
-        kind = "curves" if few and _numeric(across) else "heatmap"
+        few = len(series[1]) <= (MOST_CURVES if numeric(series) else len(COLORS))
+        kind = "curves" if few and numeric(across) else "heatmap"
     height = max(2.4, 1.2 + 0.3 * min(len(series[1]), 24)) if kind == "heatmap" else 3.6
     wide = kind == "heatmap" and len(across[1]) > 6
     with canvas(_title(odds, wanted), len(panels), height, 1 if wide else 2) as (figure, axes):
@@ -54,17 +51,17 @@ def chart(odds: Odds, chosen: Sequence[Measure] = (), kind: str = "auto") -> Fig
                 _heat_map(panel, measure, grid, series, across, np.nanmax(odds.grid(measure).estimate))
             else:
                 lines = {typed(value): Grid(*(column[i] for column in grid)) for i, value in enumerate(series[1])}
-                _series(panel, measure, lines, across, kind)
+                draw_series(panel, measure, lines, across, kind)
         if kind != "heatmap":
-            figure.legend(*axes[0].get_legend_handles_labels(), title=_words(series[0]), loc="outside right center")
+            figure.legend(*axes[0].get_legend_handles_labels(), title=words(series[0]), loc="outside right center")
     return figure
 
 
-def _numeric(dimension: Dimension) -> bool:
+def numeric(dimension: Dimension) -> bool:
     return all(type(value) is int for value in dimension[1])
 
 
-def _words(name: str) -> str:
+def words(name: str) -> str:
     return capital(name.removeprefix("rules.").replace("_", " ").replace(".", " ")) if name != "tn" else "TN"
 
 
@@ -89,7 +86,7 @@ def _one_answer(odds: Odds, wanted: Sequence[Measure]) -> Figure:
             axes.invert_yaxis()
         return figure
 
-    (mean,) = measures(odds.scenario.outcome, [counted.metric])
+    (mean,) = measures(odds.outcome, [counted.metric])
     rows = odds.distribution(counted.metric)
     rows = rows[rows["at_least"] >= 1e-4]  # An exploding die's tail would flatten the rest.
     values = rows["value"].to_numpy()
@@ -118,17 +115,17 @@ def _one_sweep(odds: Odds, wanted: list[Measure], across: Dimension, kind: str) 
     with canvas(_title(odds, wanted), len(panels)) as (figure, axes):
         for panel, shown in zip(axes, panels, strict=True):
             lines = {capital(measure.label): odds.grid(measure) for measure in shown}
-            _series(
-                panel, shown[0], lines, across, kind if kind != "auto" else "curves" if _numeric(across) else "bars"
+            draw_series(
+                panel, shown[0], lines, across, kind if kind != "auto" else "curves" if numeric(across) else "bars"
             )
         if chances and len(wanted) > 1:
             figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower left", ncols=2)
     return figure
 
 
-def _series(axes: Axes, measure: Measure, lines: dict[str, Grid], across: Dimension, kind: str) -> None:
+def draw_series(axes: Axes, measure: Measure, lines: dict[str, Grid], across: Dimension, kind: str) -> None:
     name, values = across
-    on_scale = kind == "curves" and _numeric(across)
+    on_scale = kind == "curves" and numeric(across)
     x = np.array(values) if on_scale else np.arange(len(values))
     order = x.argsort()
     many = colormaps["viridis"](np.linspace(0, 0.9, len(lines)))
@@ -145,9 +142,9 @@ def _series(axes: Axes, measure: Measure, lines: dict[str, Grid], across: Dimens
     if on_scale:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     else:
-        _ticks(axes, values)
+        ticks(axes, values)
     axes.set(
-        xlabel=_words(name), ylabel="Chance" if measure.is_probability else textwrap.fill(capital(measure.label), 36)
+        xlabel=words(name), ylabel="Chance" if measure.is_probability else textwrap.fill(capital(measure.label), 36)
     )
     axes.set_ylim(bottom=min(axes.dataLim.y0, 0))
     if measure.is_probability:
@@ -156,7 +153,7 @@ def _series(axes: Axes, measure: Measure, lines: dict[str, Grid], across: Dimens
     axes.grid(axis="y")
 
 
-def _ticks(axes: Axes, values: list[Any]) -> None:
+def ticks(axes: Axes, values: list[Any]) -> None:
     every = math.ceil(len(values) / 24)
     labels = [typed(value) for value in values[::every]]
     crowded = len(labels) * max(map(len, labels)) > 50 and max(map(len, labels)) > 3
@@ -165,20 +162,40 @@ def _ticks(axes: Axes, values: list[Any]) -> None:
 
 def _heat_map(axes: Axes, measure: Measure, grid: Grid, down: Dimension, across: Dimension, highest: float) -> None:
     top = 1 if measure.is_probability and highest > 0.5 else highest or 1
-    shades = colormaps["Blues"].with_extremes(bad="#EEEEEE")
-    bottom = min(np.nan_to_num(grid.estimate).min(), 0)
-    image = axes.imshow(grid.estimate, cmap=shades, vmin=bottom, vmax=top, aspect="auto", interpolation="nearest")
-    rows, columns = grid.estimate.shape
-    axes.set(xlabel=_words(across[0]), ylabel=_words(down[0]))
-    _ticks(axes, across[1])
+    scale = Normalize(min(np.nan_to_num(grid.estimate).min(), 0), top)
+    most = 0 if measure.is_probability and top == 1 else 1
+    format = PERCENT if measure.is_probability else None
+    draw_heat_map(axes, grid.estimate, down, across, "Blues", scale, lambda at: cell(measure, grid, at, most), format)
+
+
+def draw_heat_map(
+    axes: Axes,
+    values: Any,
+    down: Dimension,
+    across: Dimension,
+    colors: str,
+    scale: Normalize,
+    label: Callable[[tuple[int, ...]], str],
+    format: Formatter | None = None,
+) -> None:
+    """Each cell carries its label or, where they are too many, a colour bar stands beside them."""
+    shades = colormaps[colors].with_extremes(bad="#EEEEEE")
+    image = axes.imshow(values, cmap=shades, norm=scale, aspect="auto", interpolation="nearest")
+    rows, columns = values.shape
+    axes.set(xlabel=words(across[0]), ylabel=words(down[0]))
+    ticks(axes, across[1])
     every = math.ceil(rows / 24)
     axes.set_yticks(range(0, rows, every), [typed(value) for value in down[1][::every]])
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     if columns > 16 or rows > 24:
-        axes.figure.colorbar(image, ax=axes, format=PERCENT if measure.is_probability else None)
+        axes.figure.colorbar(image, ax=axes, format=format)
         return
     for at in np.ndindex(rows, columns):
-        text = cell(measure, grid, at, 0 if measure.is_probability and top == 1 else 1)
-        dark = (grid.estimate[at] - bottom) / (top - bottom) > 0.6
-        axes.text(at[1], at[0], text, ha="center", va="center", fontsize=8.5, color="white" if dark else "#14202B")
+        dark = np.dot(shades(scale(values[at]))[:3], (0.3, 0.59, 0.11)) < 0.5
+        axes.text(at[1], at[0], label(at), ha="center", va="center", fontsize=8.5, color="white" if dark else "#14202B")
+
+
+def refuse_panels(count: int) -> None:
+    if count > MOST_PANELS:
+        raise BadInput(f"This chart needs {count} panels; the limit is {MOST_PANELS}. Sweep or ask for less.")

@@ -1,5 +1,7 @@
 """Odds as a sentence, tables shaped like the sweep, and the assumptions behind them."""
 
+from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import islice, product
 from typing import Any
 
@@ -7,15 +9,17 @@ import numpy as np
 
 from simcore.engine.metrics import Measure
 from simcore.engine.odds import Grid, Odds
+from simcore.engine.run import worst_of
+from simcore.engine.sweep import Sweep
 from simcore.reporting.blocks import Block, Lead, Note, Table
-from simcore.reporting.digits import GRID_DECIMALS, NOT_APPLICABLE, capital, figure, interval, typed
+from simcore.reporting.digits import GRID_DECIMALS, NOT_APPLICABLE, capital, figure, interval, joined, typed
 
 MOST_CELLS_SHOWN = 5_000
 MOST_COLUMNS = 12
 
 
 def odds_blocks(odds: Odds) -> list[Block]:
-    return [Lead(finding(odds)), *tables(odds), *notes(odds), *assumptions(odds)]
+    return [Lead(finding(odds)), *tables(odds), *notes(odds), *odds_assumptions(odds)]
 
 
 def headline(odds: Odds) -> list[Measure]:
@@ -62,7 +66,11 @@ def tables(odds: Odds) -> list[Block]:
         return [Note(f"Over {MOST_CELLS_SHOWN:,} cells are too many to show. Use --format csv, or result.table.")]
     if len(odds.dimensions) == 1:
         return [_one_sweep(odds)]
-    blocks: list[Block] = [table for measure in headline(odds) for table in _grids(odds, measure)]
+    blocks: list[Block] = [
+        table
+        for each in headline(odds)
+        for table in grids(capital(each.label), odds.dimensions, _marked(each, odds.grid(each)))
+    ]
     if others := dict.fromkeys(each.metric for each in odds.measures if each not in headline(odds)):
         blocks.append(Note(f"Other metrics to ask for: {', '.join(others)}."))
     return blocks
@@ -88,7 +96,7 @@ def _marked(measure: Measure, grid: Grid) -> Any:
     return words
 
 
-def _matrix(title: str, corner: str, rows: list[Any], columns: list[Any], words: Any) -> Table:
+def matrix(title: str, corner: str, rows: list[Any], columns: list[Any], words: Any) -> Table:
     body = [[typed(row), *line] for row, line in zip(rows, words, strict=True)]
     return Table(title, [corner, *map(typed, columns)], body, numeric=range(1, len(columns) + 1))
 
@@ -98,19 +106,18 @@ def _one_sweep(odds: Odds) -> Table:
     words = np.array([_marked(measure, odds.grid(measure)) for measure in odds.measures])
     metrics = [measure.name for measure in odds.measures]
     if len(metrics) > max(len(values), 6):
-        return _matrix("", f"metric \\ {name}", metrics, values, words)
-    return _matrix("", name, values, metrics, words.T)
+        return matrix("", f"metric \\ {name}", metrics, values, words)
+    return matrix("", name, values, metrics, words.T)
 
 
-def _grids(odds: Odds, measure: Measure) -> list[Table]:
+def grids(title: str, dimensions: dict[str, list[Any]], words: Any) -> list[Table]:
     """The last two dimensions as a grid, for each combination of the others."""
-    *outer, down, across = odds.dimensions.items()
-    words = _marked(measure, odds.grid(measure))
+    *outer, down, across = dimensions.items()
     if len(across[1]) > max(MOST_COLUMNS, len(down[1])):
         down, across, words = across, down, words.swapaxes(-1, -2)
     return [
-        _matrix(
-            capital(measure.label) + (f" ({place(dict(outer), at)})" if outer else ""),
+        matrix(
+            title + (f" ({place(dict(outer), at)})" if outer else ""),
             f"{down[0]} \\ {across[0]}",
             down[1],
             across[1],
@@ -124,16 +131,33 @@ def notes(odds: Odds) -> list[Block]:
     return [Note(line) for line in (_method(odds), *warning_lines(odds))]
 
 
+def era_note(sweeps: Sequence[Sweep]) -> list[Block]:
+    """How like is matched with like, if the rulesets are of different eras."""
+    if len({sweep.ruleset.era for sweep in sweeps}) == 1:
+        return []
+    presets = [
+        path for path, field in sweeps[0].fields.items() if field.table and all(path in s.fields for s in sweeps)
+    ]
+    text = "Across eras only the shared metrics are shown."
+    if presets:
+        text += f" Presets ({joined(presets)}) are matched by their place in each game's own scale, never by raw dice."
+    return [Note(f"{text} A number given outright is read in each era's own terms, by those eras that have it.")]
+
+
 def warning_lines(odds: Odds) -> list[str]:
     """What a reader of the bare numbers must not miss: trials cut short, and why cells are not applicable."""
-    lines = []
-    for warning in odds.warnings:
-        grid = odds.grid(warning)
-        worst = cell(warning, grid, np.unravel_index(np.nanargmax(grid.estimate), grid.estimate.shape))
-        lines.append(f"{capital(warning.label)} in up to {worst} of trials. Those trials are counted as they stood.")
+    lines = cut_short(worst_of(*(run.cut_short() for run in odds.runs)))
     reasons = dict.fromkeys(reason.split(". ")[0] for run in odds.runs for reason in run.sweep.impossible.values())
     lines += [f"{NOT_APPLICABLE}: {reason.removesuffix('.')}." for reason in islice(reasons, 6)]
     return lines
+
+
+def cut_short(shares: dict[str, float]) -> list[str]:
+    percent = partial(np.format_float_positional, precision=2, fractional=False, trim="-")
+    return [
+        f"{capital(label)} in up to {percent(100 * share)}% of trials. Those trials are counted as they stood."
+        for label, share in shares.items()
+    ]
 
 
 def _method(odds: Odds) -> str:
@@ -150,27 +174,29 @@ def _method(odds: Odds) -> str:
     return text + ("" if trials.all() else " Cells marked * are exact.")
 
 
-def assumptions(odds: Odds) -> list[Block]:
+def odds_assumptions(odds: Odds) -> list[Block]:
+    sweeps = [run.sweep for run in odds.runs]
+    return [*era_note(sweeps), *assumptions(sweeps, odds.dimensions)]
+
+
+def assumptions(sweeps: Sequence[Sweep], varying: Collection[str] = ()) -> list[Block]:
     """The settings that were not swept, any of the sources' numbers that were changed, and the rulings."""
     blocks: list[Block] = []
-    for run in odds.runs:
-        sweep = run.sweep
-        shown = [
-            f"{path}={typed(value)}"
-            for path, value in sweep.values.items()
-            if path not in odds.dimensions
-            and sweep.fields[path].role != "ruling"
-            and ("." not in path or path in sweep.fixed or path in sweep.swept)
-        ]
-        blocks.append(
-            Note(f"{odds.scenario.name} under {sweep.ruleset.name}{': ' if shown else ''}{', '.join(shown)}.")
-        )
     rulings: dict[str, dict[str, str]] = {}
     meanings = {}
-    for rules, name, value, assumed, meaning in odds.rulings.itertuples(index=False):
-        rulings.setdefault(name, {})[rules] = typed(value)
-        meanings[name] = meaning + (" (an assumption)" if assumed else "")
-    names = [run.sweep.ruleset.name for run in odds.runs]
+    for sweep in sweeps:
+        shown = []
+        for path, value in sweep.values.items():
+            if (field := sweep.fields[path]).role == "ruling":
+                name = path.removeprefix("rules.")
+                rulings.setdefault(name, {})[sweep.ruleset.name] = typed(value)
+                meanings[name] = field.help + (" (an assumption)" if field.assumed else "")
+            elif path not in varying and ("." not in path or path in sweep.fixed or path in sweep.swept):
+                shown.append(f"{path}={typed(value)}")
+        blocks.append(
+            Note(f"{sweep.scenario.name} under {sweep.ruleset.name}{': ' if shown else ''}{', '.join(shown)}.")
+        )
+    names = [sweep.ruleset.name for sweep in sweeps]
     rows = [[name, *(values.get(rules, "") for rules in names), meanings[name]] for name, values in rulings.items()]
     if rows:
         blocks.append(Table("Rulings that this depends on", ["ruling", *names, "meaning"], rows, aside=True))

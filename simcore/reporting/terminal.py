@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from simcore.reporting.blocks import Block, Chart, Lead, Table
+from simcore.reporting.blocks import Block, Chart, Command, Lead, Table
 
 PIPED_WIDTH = 120
 
@@ -29,10 +29,16 @@ def _print(console: Console, blocks: Iterable[Block]) -> None:
     for block in blocks:
         if isinstance(block, Chart):
             continue
-        if previous and (isinstance(block, Table) or type(block) is not type(previous)):
+        if (
+            previous
+            and not isinstance(block, Command)
+            and (isinstance(block, Table) or type(block) is not type(previous))
+        ):
             console.print()
         if isinstance(block, Table):
             _print_table(console, block)
+        elif isinstance(block, Command):
+            console.print(Text(f"  {block.text}", "dim"), soft_wrap=True)
         else:
             console.print(Text(block.text, "bold" if isinstance(block, Lead) else ""))
         previous = block

@@ -1,0 +1,128 @@
+"""Faults in what a stat buys: dead points, cliffs, upgrades that backfire, and stats that do nothing."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from simcore.analysis import ladders
+from simcore.analysis.findings import BACKFIRE, IDLE, Finding, Situation, Survey, Suspect
+from simcore.analysis.sensitivity import CLIFF, DEAD
+from simcore.engine.intervals import Estimate, Z
+from simcore.engine.options import Options
+from simcore.engine.pairing import Paired
+
+REACH = 4
+"""A stat is walked this far each way from its value in each situation."""
+LIVE = 0.01
+"""Beside a dead point there is a step that changes this share of trials, so that a hopeless task has none."""
+BACKFIRE_SIZE = 0.005
+
+
+class _Ladder(NamedTuple):
+    situation: Situation
+    path: str
+    values: list[int]
+
+
+def suspects(survey: Survey) -> Iterator[Suspect]:
+    sweep, every = survey.sweep, []
+    for situation in survey.distinct([{}, *survey.one_at_a_time(survey.presets | survey.tasks)]):
+        for path, value in ladders.stats_of(sweep, sweep.changed(situation) or sweep.cells[0]).items():
+            if sweep.fields[path].better and not sweep.fields[path].chosen:
+                every.append(_Ladder(situation, path, list(range(value - REACH, value + REACH + 1))))
+    if not every:
+        return
+    climbed = _climb(survey, every, survey.quick)
+    worst: dict[tuple[str, str], tuple[float, _Ladder]] = {}
+    for group, ladder in enumerate(every):
+        for kind, weight, _ in _faults(survey, ladder, climbed, group, 1):
+            if weight > worst.get((kind, ladder.path), (0,))[0]:
+                worst[kind, ladder.path] = weight, ladder
+    for path in dict.fromkeys(ladder.path for ladder in every):
+        if own := {kind: ladder for (kind, stat), (_, ladder) in worst.items() if stat == path}:
+            yield Suspect(2 * REACH * len(own), partial(_confirm, survey, own))
+        groups = [group for group, ladder in enumerate(every) if ladder.path == path]
+        if (climbed.same | np.isnan(climbed.difference))[:, groups].all():
+            yield Suspect(1, partial(_confirm_idle, survey, [every[group] for group in groups]))
+
+
+def _climb(survey: Survey, every: list[_Ladder], options: Options) -> Paired:
+    cells = [[ladders.stepped(survey.sweep, *each[:2], value) for value in each.values] for each in every]
+    climbed = ladders.climb(survey.sweep, cells, survey.measures, options)
+    survey.count(climbed.played[0])
+    return climbed
+
+
+def _headline(survey: Survey) -> int:
+    return survey.measures.index(survey.judged[0]) if survey.judged else 0
+
+
+def _faults(
+    survey: Survey, ladder: _Ladder, climbed: Paired, group: int, z: float
+) -> Iterator[tuple[str, float, list[int]]]:
+    """Each kind of fault on one ladder: how glaring it is, and its steps, the most glaring first."""
+    column = _headline(survey)
+    measure, value = survey.measures[column], climbed.estimates.value[:, group, column]
+    change, margin = climbed.difference[:, group, column], climbed.error[:, group, column] * z / Z
+    size = ladders.scale(measure, value[:-1]) * np.ones(len(change))
+    moved = np.maximum(np.abs(climbed.difference), climbed.squares / max(climbed.trials[group], 1))[:, group]
+    live = np.nan_to_num(np.where(np.isnan(change), 0, moved.max(axis=1))) >= LIVE
+    around = np.nan_to_num(np.abs(change) / size) + 1e-6
+    dead = {}
+    for step in np.flatnonzero(climbed.same[:, group].all(axis=1)).tolist():
+        if live[max(step - 1, 0) : step + 2].any():
+            # A hole between two useful points is odder than a cap.
+            dead[step] = around[max(step - 1, 0) : step + 2].sum() + (live[:step].any() and live[step:].any())
+    harm = -change * measure.sign * (1 if survey.sweep.fields[ladder.path].better == "higher" else -1)
+    steps = range(len(change))
+    for kind, weights in {
+        DEAD: dead,
+        CLIFF: {step: around[step] for step in steps if ladders.is_cliff(step, change, margin, size[step])},
+        BACKFIRE: {step: around[step] for step in steps if harm[step] - margin[step] >= BACKFIRE_SIZE * size[step]},
+    }.items():
+        if weights:
+            yield kind, max(weights.values()), sorted(weights, key=lambda step: -weights[step])
+
+
+def _confirm(survey: Survey, suspected: dict[str, _Ladder], z: float) -> Iterator[Finding]:
+    every = list({repr(ladder): ladder for ladder in suspected.values()}.values())
+    climbed = _climb(survey, every, survey.thorough)
+    for group, ladder in enumerate(every):
+        for kind, _, steps in _faults(survey, ladder, climbed, group, z):
+            if suspected.get(kind) == ladder:
+                yield _finding(survey, kind, ladder, climbed, group, steps, 1)
+
+
+def _confirm_idle(survey: Survey, own: list[_Ladder], z: float) -> Iterator[Finding]:
+    ends = []
+    for each in own:
+        allowed = [value for value in each.values if ladders.stepped(survey.sweep, *each[:2], value)]
+        ends += [each._replace(values=[allowed[0], allowed[-1]])] * (len(allowed) > 1)
+    if ends and (climbed := _climb(survey, ends, survey.thorough)).same.all():
+        yield _finding(survey, IDLE, ends[0], climbed, 0, [0], len(ends))
+
+
+def _finding(
+    survey: Survey, kind: str, ladder: _Ladder, climbed: Paired, group: int, steps: list[int], situations: int
+) -> Finding:
+    """The step is told as an upgrade, whichever way the number goes."""
+    column, step = _headline(survey), steps[0]
+    upwards = survey.sweep.fields[ladder.path].better == "higher" or kind in (DEAD, IDLE)
+    return Finding(
+        kind,
+        survey.sweep,
+        ladder.path,
+        sorted(ladder.values[each] for each in steps),
+        ladder.situation,
+        situations,
+        survey.measures[column],
+        ladder.values,
+        Estimate(*(part[:, group, column] for part in climbed.estimates)),
+        at=step + upwards,
+        trials=int(climbed.trials[group]),
+        against=step + (not upwards),
+        difference=climbed.difference[step, group, column] * (1 if upwards else -1),
+        error=climbed.error[step, group, column],
+    )

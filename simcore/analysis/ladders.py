@@ -1,0 +1,57 @@
+"""A stat walked one point at a time, and what makes a step a dead point or a cliff."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from simcore.engine.intervals import Floats
+from simcore.engine.metrics import Measure
+from simcore.engine.options import Options
+from simcore.engine.pairing import Paired, pair_groups
+from simcore.engine.records import Settings
+from simcore.engine.sweep import Sweep, used_values
+
+CLIFF_SIZE = 0.1
+"""A cliff moves a chance by this much, or an average by this share of itself."""
+CLIFF_RATIO = 2
+"""It is also this many times as large as any step near it."""
+NEAR = 2
+
+
+def stats_of(sweep: Sweep, cell: Settings) -> dict[str, int]:
+    """The numbers that matter in a cell, other than the ruleset's."""
+    return {
+        path: value
+        for path, value in used_values(cell).items()
+        if type(value) is int and path in sweep.fields and not path.startswith("rules.")
+    }
+
+
+def stepped(sweep: Sweep, situation: Mapping[str, Any], path: str, value: int) -> Settings | None:
+    """The cell with one number changed, or None if its range or the rules forbid that."""
+    field = sweep.fields[path]
+    return sweep.changed({**situation, path: value}) if field.low <= value <= field.high else None
+
+
+def climb(
+    sweep: Sweep, ladders: Sequence[Sequence[Settings | None]], measures: Sequence[Measure], options: Options
+) -> Paired:
+    """Contrast k is the step from rung k to rung k + 1."""
+    steps = [(rung, rung + 1) for rung in range(len(ladders[0]) - 1)]
+    return pair_groups(sweep.scenario, ladders, steps, measures, options)
+
+
+def scale(measure: Measure, value: Any) -> Any:
+    """What a change is measured against: certainty for a chance, and its own size for a number."""
+    return 1.0 if measure.is_probability else np.maximum(np.abs(value), 1)
+
+
+def is_cliff(step: int, changes: Floats, margins: Floats, size: float) -> bool:
+    """Judged at the cautious end of every margin. A step with nothing known on one side is not judged."""
+    sizes = np.abs(changes)
+    sides = [(sizes + margins)[near] for near in (slice(max(step - NEAR, 0), step), slice(step + 1, step + 1 + NEAR))]
+    if not all(np.isfinite(side).any() for side in sides):
+        return False
+    least = sizes[step] - margins[step]
+    return bool(least >= CLIFF_SIZE * size and least >= CLIFF_RATIO * np.nanmax(np.concatenate(sides)))

@@ -1,0 +1,116 @@
+"""A comparison as a chart of its differences: bars for one case, curves over a sweep, a heat map over two."""
+
+import textwrap
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
+from matplotlib.figure import Figure
+
+from simcore.analysis.comparison import Comparison
+from simcore.engine.metrics import Measure
+from simcore.engine.odds import Grid
+from simcore.errors import BadInput
+from simcore.reporting.canvas import COLORS, POINTS, canvas
+from simcore.reporting.comparison_text import change, name
+from simcore.reporting.digits import capital, joined
+from simcore.reporting.odds_charts import draw_heat_map, draw_series, numeric, refuse_panels
+from simcore.reporting.odds_text import headline, place
+
+
+def chart(result: Comparison, chosen: Sequence[Measure], kind: str) -> Figure:
+    wanted = chosen or (headline(result) if result.cases else result.measures)
+    columns = [result.measures.index(each) for each in wanted]
+    variants = range(1, len(result.variants))
+    ours = joined([name(result, variant) for variant in variants], 3)
+    title = f"What changes with {ours}, against {name(result, 0)} ({result.scenario.name})"
+    if kind == "heatmap" and len(result.cases) < 2:
+        raise BadInput("A heat map needs two swept settings. Sweep another, or draw curves or bars.")
+    if not result.cases:
+        return _one_case(result, title, columns)
+    if len(result.cases) > 1:
+        return _heat_maps(result, title, columns)
+    (across,) = result.cases.items()
+    refuse_panels(len(columns))
+    with canvas(title, len(columns)) as (figure, panels):
+        for axes, column in zip(panels, columns, strict=True):
+            value, error, measure = result.difference[..., column], result.error[..., column], result.measures[column]
+            lines = {
+                name(result, v): Grid(value[v], value[v] - error[v], value[v] + error[v], np.zeros(len(value[v]), int))
+                for v in variants
+            }
+            draw_series(
+                axes, measure, lines, across, kind if kind != "auto" else "curves" if numeric(across) else "bars"
+            )
+            axes.axhline(0, color="#14202B", linewidth=0.8)
+            axes.autoscale(axis="y")
+            axes.set(title=textwrap.fill(capital(measure.label), 52), ylabel=_unit(measure))
+            if measure.is_probability:
+                axes.yaxis.set_major_formatter(POINTS)
+        _legend(figure, panels[0], len(variants))
+    return figure
+
+
+def _unit(measure: Measure) -> str:
+    return "Change, in percentage points" if measure.is_probability else "Change"
+
+
+def _legend(figure: Figure, axes: Axes, entries: int) -> None:
+    if entries > 1:
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower left", ncols=min(entries, 4))
+
+
+def _one_case(result: Comparison, title: str, columns: list[int]) -> Figure:
+    """Chances share a panel, and numbers another."""
+    groups = [[c for c in columns if result.measures[c].is_probability == chance] for chance in (True, False)]
+    groups, count = [group for group in groups if group], len(result.variants) - 1
+    with canvas(title, len(groups), 1.1 + (0.2 + 0.2 * count) * max(map(len, groups))) as (figure, panels):
+        for axes, group in zip(panels, groups, strict=True):
+            for variant in range(1, count + 1):
+                bars = axes.barh(
+                    np.arange(len(group)) + 0.8 * (variant - 0.5) / count - 0.4,
+                    np.nan_to_num(result.difference[variant, 0, group]),
+                    0.7 / count,
+                    xerr=np.nan_to_num(result.error[variant, 0, group]),
+                    color=COLORS[(variant - 1) % len(COLORS)],
+                    label=name(result, variant),
+                )
+                axes.bar_label(bars, [change(result, (variant, 0, column)) for column in group], padding=3, fontsize=9)
+            axes.set_yticks(range(len(group)), [textwrap.fill(capital(result.measures[c].label), 28) for c in group])
+            axes.set(xlabel=_unit(result.measures[group[0]]), ylim=(len(group) - 0.5, -0.5))
+            axes.use_sticky_edges = False
+            axes.margins(x=0.25)
+            axes.axvline(0, color="#14202B", linewidth=0.8)
+            if result.measures[group[0]].is_probability:
+                axes.xaxis.set_major_formatter(POINTS)
+        _legend(figure, panels[0], count)
+    return figure
+
+
+def _heat_maps(result: Comparison, title: str, columns: list[int]) -> Figure:
+    *outer, down, across = result.cases.items()
+    cases = np.arange(result.difference.shape[1]).reshape([len(values) for values in result.cases.values()])
+    panels = list(product(columns, range(1, len(result.variants)), np.ndindex(cases.shape[:-2])))
+    refuse_panels(len(panels))
+    height = max(2.4, 1.4 + 0.3 * min(len(down[1]), 24))
+    with canvas(title, len(panels), height, 1 if len(across[1]) > 6 else 2) as (figure, every):
+        for axes, (column, variant, at) in zip(every, panels, strict=True):
+            measure, own = result.measures[column], cases[at]
+            scale = CenteredNorm(0, np.abs(np.nan_to_num(result.difference[..., column])).max() or 1)
+            labels = np.array([change(result, (variant, case, column)) for case in own.ravel().tolist()]).reshape(
+                own.shape
+            )
+            colors, format = "RdBu_r" if measure.sign < 0 else "RdBu", POINTS if measure.is_probability else None
+            draw_heat_map(
+                axes, result.difference[variant, own, column], down, across, colors, scale, labels.item, format
+            )
+            parts = [capital(measure.label), name(result, variant) * (len(result.variants) > 2), place(dict(outer), at)]
+            key = "; blue helps and red hurts" * bool(measure.sign)
+            axes.set_title(
+                textwrap.fill(
+                    f"{', '.join(filter(None, parts))} ({_unit(measure).lower()}{key})", 52 if len(panels) > 1 else 90
+                )
+            )
+    return figure

@@ -1,0 +1,86 @@
+"""A tornado chart of steps, and a bar chart of Sobol indices."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from simcore.analysis.comparison import SAME
+from simcore.analysis.sensitivity import DEAD, Sensitivity
+from simcore.analysis.shares import Shares
+from simcore.engine.metrics import Measure
+from simcore.reporting.canvas import COLORS, PERCENT, POINTS, canvas
+from simcore.reporting.digits import GRID_DECIMALS, capital, signed, typed
+from simcore.reporting.sensitivity_text import base_text, rows_of, shares_finding
+
+MOST_SETTINGS = 16
+
+
+def tornado(result: Sensitivity, chosen: Sequence[Measure]) -> Figure:
+    column = result.measures.index(chosen[0]) if chosen else 0
+    measure, rows = result.measures[column], rows_of(result, column)
+    ranked = list(dict.fromkeys(row.setting for row in sorted(rows, key=lambda row: -abs(row.difference))))
+    moving = {row.setting for row in rows if row.verdict != SAME}
+    shown = ([name for name in ranked if name in moving] or ranked)[:MOST_SETTINGS]
+    steps = [[row for row in rows if row.setting == name] for name in shown]
+    kind = "ruling" if result.rulings else "stat"
+    title = f"{capital(measure.label)}: what each {kind} does to {base_text(result, column)} "
+    title += f"({result.sweep.scenario.name}, {result.sweep.ruleset.name} rules)"
+    with canvas(title, 1, 1.3 + 0.2 * sum(max(len(own), 1.5) for own in steps)) as (figure, (axes,)):
+        top, middles = 0.0, []
+        for own in steps:
+            change = np.array([row.difference for row in own])
+            colors = [COLORS[0 if result.rulings or row.value > row.base else 1] for row in own]
+            error = np.array([row.difference_high for row in own]) - change
+            bars = axes.barh(top + np.arange(len(own)), change, 0.9, xerr=error, color=colors, error_kw={"lw": 0.8})
+            labels = [
+                f"{typed(row.value)}: "
+                + (
+                    DEAD
+                    if row.mark == DEAD
+                    else signed(row.difference, half, measure.is_probability, GRID_DECIMALS)
+                    + f", {row.mark}" * bool(row.mark)
+                )
+                for row, half in zip(own, error, strict=True)
+            ]
+            for text, row in zip(axes.bar_label(bars, labels, padding=3, fontsize=8.5), own, strict=True):
+                text.set_fontweight("bold" if row.mark else "normal")
+            middles.append(top + (len(own) - 1) / 2)
+            top += len(own) + 0.6
+        axes.set_yticks(middles, [f"{own[0].setting.removeprefix('rules.')} ({typed(own[0].base)})" for own in steps])
+        reach = max(abs(row.difference) + row.difference_high - row.difference for row in rows) or 1
+        reach *= 1.9 if result.rulings else 1.5
+        axes.set(
+            xlim=(-reach, reach),
+            ylim=(top - 0.8, -0.8),
+            xlabel="Change" + ", in percentage points" * measure.is_probability,
+        )
+        axes.axvline(0, color="#14202B", linewidth=0.8)
+        if measure.is_probability:
+            axes.xaxis.set_major_formatter(POINTS)
+        if len(shown) < len(ranked):
+            axes.set_title(f"The {len(shown)} of {len(ranked)} that move it most")
+        if not result.rulings:
+            keys = [Patch(color=COLORS[1], label="One point less"), Patch(color=COLORS[0], label="One point more")]
+            figure.legend(handles=keys, loc="outside lower right", ncols=2)
+    return figure
+
+
+def share_bars(result: Shares, chosen: Sequence[Measure]) -> Figure:
+    column = result.measures.index(chosen[0]) if chosen else 0
+    rows = rows_of(result, column)[:MOST_SETTINGS]
+    title = capital(result.measures[column].label) if column else shares_finding(result)
+    with canvas(title, 1, 1.4 + 0.32 * len(rows)) as (figure, (axes,)):
+        names = [row.setting for row in rows]
+        error = np.transpose([(row.estimate - row.low, row.high - row.estimate) for row in rows])
+        bars = axes.barh(
+            names, [row.estimate for row in rows], xerr=error, color=COLORS[5], label="With other settings"
+        )
+        axes.barh(names, [min(row.alone, row.estimate) for row in rows], color=COLORS[0], label="Alone")
+        axes.bar_label(bars, [f"{row.estimate:.0%}" for row in rows], padding=3)
+        axes.set(xlabel="Share of the variation (Sobol index)", ylim=(len(rows) - 0.4, -0.6))
+        axes.margins(x=0.1)
+        axes.xaxis.set_major_formatter(PERCENT)
+        figure.legend(loc="outside lower right", ncols=2, reverse=True)
+    return figure

@@ -1,0 +1,115 @@
+"""A sensitivity analysis in words: what matters most, and what matters not at all."""
+
+from typing import Any
+
+from simcore.analysis import shares
+from simcore.analysis.comparison import SAME, UNCLEAR
+from simcore.analysis.sensitivity import CLIFF, DEAD, Sensitivity
+from simcore.analysis.shares import Shares
+from simcore.reporting.blocks import Block, Lead, Note, Prose, Table
+from simcore.reporting.digits import capital, difference, figure, interval, joined, signed, signed_interval, typed
+from simcore.reporting.odds_text import assumptions, cut_short
+
+
+def rows_of(result: Sensitivity | Shares, column: int) -> list[Any]:
+    return list(result.table[result.table["metric"] == result.measures[column].name].itertuples())
+
+
+def step_text(row: Any) -> str:
+    return f"{row.setting.removeprefix('rules.')} from {typed(row.base)} to {typed(row.value)}"
+
+
+def base_text(result: Sensitivity, column: int) -> str:
+    value, low, high = (part[column] for part in result.base)
+    return figure(value, low, high, result.measures[column].is_probability)
+
+
+def finding(result: Sensitivity) -> str:
+    measure, rows = result.measures[0], rows_of(result, 0)
+    text = f"{capital(measure.label)}: {base_text(result, 0)} as things stand."
+    kind = "ruling" if result.rulings else "point"
+    if not (clear := [row for row in rows if row.verdict not in (SAME, UNCLEAR)]):
+        return f"{text} No single {kind} makes a difference that shows."
+    top = max(clear, key=lambda row: abs(row.difference))
+    size = difference(top.difference, top.difference_high - top.difference, measure.is_probability)
+    return f"{text} The {kind} that moves it most is {step_text(top)}: {size}."
+
+
+def blocks(result: Sensitivity) -> list[Block]:
+    found: list[Block] = [Lead(finding(result))]
+    marked = {mark: [step_text(row) for row in rows_of(result, 0) if row.mark == mark] for mark in (CLIFF, DEAD)}
+    if text := " ".join(f"{capital(mark)}s: {joined(steps, 5)}." for mark, steps in marked.items() if steps):
+        found.append(Prose(text))
+    for column, measure in enumerate(result.measures):
+        body, rows = [], rows_of(result, column)
+        idle = {row.setting for row in rows} - {row.setting for row in rows if row.verdict != SAME}
+        for row in rows:
+            numbers = row.difference, row.difference_high - row.difference, measure.is_probability
+            value = figure(row.estimate, row.low, row.high, measure.is_probability)
+            step = [row.setting.removeprefix("rules."), typed(row.base), typed(row.value)]
+            verdict = ", ".join(filter(None, [row.verdict * (row.mark != DEAD), row.mark]))
+            body += [[*step, value, signed(*numbers), signed_interval(*numbers), verdict]] * (row.setting not in idle)
+        header = [
+            "ruling" if result.rulings else "stat",
+            "from",
+            "to",
+            measure.name,
+            "difference",
+            "95% interval",
+            "verdict",
+        ]
+        title = f"{capital(measure.label)}: {base_text(result, column)}" * (len(result.measures) > 1)
+        found += [Table(title, header, body, numeric=(3, 4, 5))] * bool(body)
+        names = ", ".join(sorted(name.removeprefix("rules.") for name in idle))
+        found += [Note(f"No step of these changed {measure.name}: {names}.")] * bool(idle)
+    method = "Exact: every way that the dice can fall is counted."
+    if trials := int(result.paired.trials[0]):
+        method = f"Simulated: {trials:,} paired trials a step, seed {result.options.seed}."
+        method += f" Verdicts allow for {len(rows_of(result, 0))} comparisons."
+    notes = [f"Differences between chances are in percentage points. {method}", *warning_lines(result)]
+    return [*found, *map(Note, notes), *assumptions([result.sweep])]
+
+
+def warning_lines(result: Sensitivity) -> list[str]:
+    steps = joined([f"{step.setting}={typed(step.value)}" for step in result.forbidden])
+    return cut_short(result.cut_short) + [f"Out of range, or forbidden by the rules: {steps}."] * bool(steps)
+
+
+def shares_finding(result: Shares) -> str:
+    label, (top, second, *_) = capital(result.measures[0].label), rows_of(result, 0)
+    if not result.varies:
+        return f"{label}: it does not vary over these ranges."
+    text = f"{label}: {top.setting} matters most, with a hand in {top.estimate:.0%} of its variation over these ranges"
+    if second.high >= top.low:
+        return f"{text}, but cannot be told apart from {second.setting} ({second.estimate:.0%})."
+    return f"{text}. Next is {second.setting}, with {second.estimate:.0%}."
+
+
+def shares_blocks(result: Shares) -> list[Block]:
+    found: list[Block] = [Lead(shares_finding(result))]
+    for column, measure in enumerate(result.measures):
+        rows = [
+            [
+                row.setting,
+                _span(result.ranges[row.setting]),
+                *(
+                    text
+                    for own in ((row.estimate, row.low, row.high), (row.alone, row.alone_low, row.alone_high))
+                    for text in (f"{own[0]:.0%}", interval(own[1], own[2], True))
+                ),
+            ]
+            for row in rows_of(result, column)
+        ]
+        header = ["setting", "range", "in all", "95% interval", "alone", "95% interval"]
+        found.append(Table(capital(measure.label) * (len(result.measures) > 1), header, rows, numeric=range(2, 6)))
+    method = (
+        "Sobol indices, with every value in a range as likely as the next. 'In all' counts a setting's interplay with "
+        f"others, so that column may pass 100%. {shares.REPEATS} designs of {shares.POINTS} points, "
+        f"{f'{result.played:,} trials in all' if result.played else 'exact odds'}, seed {result.options.seed}."
+    )
+    return [*found, Note(method), *map(Note, cut_short(result.cut_short)), *assumptions([result.sweep], result.ranges)]
+
+
+def _span(values: list[Any]) -> str:
+    whole = type(values[0]) is int and len(values) > 2 and values == list(range(values[0], values[0] + len(values)))
+    return f"{values[0]}..{values[-1]}" if whole else typed(values)

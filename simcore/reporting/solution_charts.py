@@ -1,0 +1,85 @@
+"""A solve as a chart: each aimed-at measure over the candidates, with the targets and the answer marked."""
+
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from simcore.analysis.solution import ANSWER, MEETS, TIE, Solution, values_at
+from simcore.engine.metrics import Measure
+from simcore.engine.odds import Grid
+from simcore.reporting import odds_charts
+from simcore.reporting.canvas import COLORS, PERCENT, canvas
+from simcore.reporting.digits import capital, settings_text, typed
+from simcore.reporting.odds_text import cell
+from simcore.reporting.solution_text import by_case, finding
+
+MOST_LINES = 12
+
+
+def chart(result: Solution, chosen: Sequence[Measure], kind: str) -> Figure:
+    wanted = list(chosen or result.aim.measures)
+    odds_charts.refuse_panels(len(wanted))
+    if len(result.varied) > 1 or len(result.winners) > MOST_LINES or kind == "heatmap":
+        return _map(result, wanted)
+    (across,) = result.varied.items()
+    kind = kind if kind != "auto" else "curves" if odds_charts.numeric(across) else "bars"
+    labels = [settings_text(values_at(result.cases, case)) for case in range(len(result.winners))]
+    with canvas(finding(result), len(wanted)) as (figure, panels):
+        for axes, measure in zip(panels, wanted, strict=True):
+            grid = by_case(result, measure)
+            lines = {label: Grid(*(column[case] for column in grid)) for case, label in enumerate(labels)}
+            odds_charts.draw_series(axes, measure, lines, across, kind)
+            axes.set_title(textwrap.fill(capital(measure.label), 52))
+            for target in result.aim.targets:
+                if target.measure == measure:
+                    axes.axhline(target.bound, color="#14202B", linestyle="--", linewidth=1)
+                    axes.set_ylim(
+                        top=max(
+                            axes.get_ylim()[1],
+                            min(1.05 * target.bound, 1) if measure.is_probability else 1.05 * target.bound,
+                        )
+                    )
+            for case, winner in np.argwhere(result.verdict == ANSWER).tolist():
+                x = across[1][winner] if kind == "curves" and odds_charts.numeric(across) else winner
+                x += (0.8 * (case + 0.5) / len(labels) - 0.4) * (kind == "bars")
+                axes.plot(x, grid.estimate[case, winner], "o", ms=12, mfc="none", mec="#14202B", mew=1.6, clip_on=False)
+        if result.cases:
+            figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower left", ncols=3)
+    return figure
+
+
+def _map(result: Solution, wanted: list[Measure]) -> Figure:
+    """The last varied setting runs across, and everything else down."""
+    *others, across = (result.cases | result.varied).items()
+    count = result.verdict.size // len(across[1])
+    down = (
+        ", ".join(dict(others)),
+        [", ".join(map(typed, values_at(dict(others), row).values())) for row in range(count)],
+    )
+    thin = "near-ties" if result.aim.objective else "also meets"
+    verdicts = result.verdict.reshape(count, -1)
+    with canvas(finding(result), len(wanted), 1.5 + 0.3 * min(count, 24), 1) as (figure, panels):
+        for axes, measure in zip(panels, wanted, strict=True):
+            grid = result.grid(measure).reshaped(count, -1)
+            scale = Normalize(min(np.nanmin(grid.estimate), 0), np.nanmax(grid.estimate) or 1)
+
+            def label(at: tuple[int, ...], measure: Measure = measure, grid: Grid = grid) -> str:
+                return cell(measure, grid, at, 0 if measure.is_probability else 1)
+
+            odds_charts.draw_heat_map(
+                axes, grid.estimate, down, across, "Blues", scale, label, PERCENT if measure.is_probability else None
+            )
+            axes.set_title(f"{capital(measure.label)} (thick frame: the answer; thin: {thin})")
+            for width, marked in (
+                (0.8, np.isin(verdicts, [MEETS, TIE]) & (verdicts.size <= 2000)),
+                (3, verdicts == ANSWER),
+            ):
+                for row, column in np.argwhere(marked).tolist():
+                    axes.add_patch(
+                        Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, color=COLORS[4], lw=width, clip_on=False)
+                    )
+    return figure
