@@ -22,15 +22,17 @@ from simcore.modern.rolls import (
 
 
 class HitTest(Settings):
-    pool: int = setting("dice rolled", 12, 0, MOST_POOL)
-    opposing: int = setting("the defender's dice, in an opposed test", NONE, 0, MOST_POOL)
-    threshold: int = setting("hits needed; in an opposed test, net hits", 1, 1, MOST_POOL)
+    pool: int = setting("dice rolled", 12, 0, MOST_POOL, better="higher")
+    opposing: int = setting("the defender's dice, in an opposed test", NONE, 0, MOST_POOL, better="lower")
+    threshold: int = setting("hits needed; in an opposed test, net hits", 1, 1, MOST_POOL, better="lower")
     limit: int = limit_setting()
-    edge_use: EdgeUse = setting("how a point of Edge is spent; it is spent whatever the dice show", EdgeUse.NONE)
-    edge: int = setting("the Edge attribute", 3, 0, MOST_EDGE)
-    assistants: int = setting("assistants in a teamwork test", 0, 0, MOST_TEAM)
-    assistant_pool: int = setting("each assistant's dice", 8, 0, MOST_POOL)
-    skill: int = setting("the leader's skill, which caps teamwork dice", 6, 0, MOST_SKILL)
+    edge_use: EdgeUse = setting(
+        "how a point of Edge is spent; it is spent whatever the dice show", EdgeUse.NONE, chosen=True
+    )
+    edge: int = setting("the Edge attribute", 3, 0, MOST_EDGE, better="higher")
+    assistants: int = setting("assistants in a teamwork test", 0, 0, MOST_TEAM, better="higher")
+    assistant_pool: int = setting("each assistant's dice", 8, 0, MOST_POOL, better="higher")
+    skill: int = setting("the leader's skill, which caps teamwork dice", 6, 0, MOST_SKILL, better="higher")
     rules: GlitchRules
 
     def check(self) -> None:
@@ -46,11 +48,11 @@ class HitTest(Settings):
 
 
 class HitResult(Outcome):
-    success: bool = metric("the test succeeds")
-    hits: int = metric("hits")
-    net_hits: int = metric("hits beyond the defender's, or else beyond the threshold")
-    glitch: bool = metric("the roll glitches")
-    critical_glitch: bool = metric("the roll glitches with no hits")
+    success: bool = metric("the test succeeds", better="higher")
+    hits: int = metric("hits", better="higher")
+    net_hits: int = metric("hits beyond the defender's, or else beyond the threshold", better="higher")
+    glitch: bool = metric("the roll glitches", better="lower")
+    critical_glitch: bool = metric("the roll glitches with no hits", better="lower")
 
 
 @scenario(rules="modern")
@@ -71,10 +73,10 @@ def hit_test(p: HitTest, dice: Dice, out: HitResult) -> None:
 
 
 class ExtendedTest(Settings):
-    pool: int = setting("dice in the first roll", 12, 0, MOST_POOL)
-    threshold: int = setting("hits needed in all", 18, 1, 5000)
+    pool: int = setting("dice in the first roll", 12, 0, MOST_POOL, better="higher")
+    threshold: int = setting("hits needed in all", 18, 1, 5000, better="lower")
     limit: int = limit_setting()
-    max_rolls: int = setting("the rolls that there is time for", NONE, 1, 1000)
+    max_rolls: int = setting("the rolls that there is time for", NONE, 1, 1000, better="higher")
     rules: ExtendedRules
 
     def unused(self) -> Unused:
@@ -82,9 +84,9 @@ class ExtendedTest(Settings):
 
 
 class ExtendedResult(Outcome):
-    success: bool = metric("the test succeeds")
-    rolls: int = metric("rolls")
-    hits: int = metric("hits in all")
+    success: bool = metric("the test succeeds", better="higher")
+    rolls: int = metric("rolls", better="lower")
+    hits: int = metric("hits in all", better="higher")
     timed_out: bool = metric("the trial is stopped at the roll cap", warning=True)
 
 

@@ -9,7 +9,7 @@ MOST_RATING = 30
 
 class Host(Settings):
     name: str
-    rating: int = stat("Host Rating, or a device's Device Rating", 1, MOST_RATING)
+    rating: int = stat("Host Rating, or a device's Device Rating", 1, MOST_RATING, better="lower")
 
 
 def read_host(text: str, source: Source) -> dict[str, Any] | None:

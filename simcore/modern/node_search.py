@@ -43,42 +43,47 @@ class Preparation(Choice):
 
 class Pattern(Settings):
     name: str
-    risk: int = stat("dice that the Foundation rolls, with the depth, against each searcher", 0, 50)
-    bonus: int = stat("extra dice for the leader", 0, 30)
-    people: int = stat("the fewest searchers", 1, MOST_TEAM)
-    prep_days: int = stat("the most days of preparation that help", 0, 30)
+    risk: int = stat("dice that the Foundation rolls, with the depth, against each searcher", 0, 50, better="lower")
+    bonus: int = stat("extra dice for the leader", 0, 30, better="higher")
+    people: int = stat("the fewest searchers", 1, MOST_TEAM, better="lower")
+    prep_days: int = stat("the most days of preparation that help", 0, 30, better="higher")
 
 
 class Candidate(Settings):
     name: str
-    hits: int = stat("hits needed to find it", 1, 1000)
-    hits_per_depth: int = stat("hits fewer for each level of depth", 0, 100)
-    least_depth: int = stat("the shallowest depth that holds it", 1, DEEPEST)
+    hits: int = stat("hits needed to find it", 1, 1000, better="lower")
+    hits_per_depth: int = stat("hits fewer for each level of depth", 0, 100, better="higher")
+    least_depth: int = stat("the shallowest depth that holds it", 1, DEEPEST, better="lower")
 
 
 class SearchRules(ExtendedRules):
     search_hours: int = ruling("hours that one search roll takes", 1, 240, assumed=True)
     assistant_pools: Pools = ruling("whether assistants too lose a die with each roll of an extended test")
     preparation: Preparation = ruling("whether prepared days count as skill, which also lifts the cap on teamwork dice")
-    depth_per_die: int = stat("levels of depth for each extra die, rounded up", 1, DEEPEST)
+    depth_per_die: int = stat("levels of depth for each extra die, rounded up", 1, DEEPEST, better="lower")
 
 
 class NodeSearch(Settings):
-    pool: int = setting("the leader's Logic + skill, before the bonuses of pattern and depth", 12, 0, MOST_POOL)
+    pool: int = setting(
+        "the leader's Logic + skill, before the bonuses of pattern and depth", 12, 0, MOST_POOL, better="higher"
+    )
     limit: int = limit_setting()
-    defense_pool: int = setting("each searcher's dice against the risk roll: Logic + Sleaze", 12, 0, MOST_POOL)
-    pattern: Pattern = setting("the search pattern", "sector", table="patterns")
+    defense_pool: int = setting(
+        "each searcher's dice against the risk roll: Logic + Sleaze", 12, 0, MOST_POOL, better="higher"
+    )
+    pattern: Pattern = setting("the search pattern", "sector", table="patterns", chosen=True)
     candidate: Candidate = setting("the kind of candidate sought", "control", table="candidates")
-    depth: int = setting("depth in the Wild Foundation", 5, 1, DEEPEST)
+    depth: int = setting("depth in the Wild Foundation", 5, 1, DEEPEST, chosen=True)
     team: int = setting(
         "searchers, the leader included; by default the fewest that the pattern allows",
         lambda p: p.pattern.people,
         1,
         MOST_TEAM,
+        chosen=True,
     )
-    assistant_pool: int = setting("each assistant's Logic + skill", 8, 0, MOST_POOL)
-    skill: int = setting("the leader's skill, which caps teamwork dice", 6, 0, MOST_SKILL)
-    prep_days: int = setting("days spent preparing, for a pattern that allows it", 0, 0, 30)
+    assistant_pool: int = setting("each assistant's Logic + skill", 8, 0, MOST_POOL, better="higher")
+    skill: int = setting("the leader's skill, which caps teamwork dice", 6, 0, MOST_SKILL, better="higher")
+    prep_days: int = setting("days spent preparing, for a pattern that allows it", 0, 0, 30, chosen=True)
     rules: SearchRules
 
     @property
@@ -120,12 +125,12 @@ class NodeSearch(Settings):
 
 
 class SearchResult(Outcome):
-    success: bool = metric("the search finds a candidate")
-    caught: bool = metric("a searcher is caught")
-    unnoticed: bool = metric("the search finds a candidate and nobody is caught")
-    catches: int = metric("times that a searcher is caught")
-    rolls: int = metric("search rolls")
-    hours: int = metric("hours, preparation included")
+    success: bool = metric("the search finds a candidate", better="higher")
+    caught: bool = metric("a searcher is caught", better="lower")
+    unnoticed: bool = metric("the search finds a candidate and nobody is caught", better="higher")
+    catches: int = metric("times that a searcher is caught", better="lower")
+    rolls: int = metric("search rolls", better="lower")
+    hours: int = metric("hours, preparation included", better="lower")
     timed_out: bool = metric("the trial is stopped at the roll cap", warning=True)
 
 

@@ -64,26 +64,26 @@ class RansackRules(LimitRules, CapRules):
     patrol_overwatch: PatrolOverwatch = ruling("which of Patrol's hits add to the Overwatch Score")
     patrol_spots: PatrolSpots = ruling("whether a ransack goes on once Patrol has spotted the decker")
     host_data_processing: int = ruling("a host's Data Processing, Patrol's limit, above its rating", 0, 3, assumed=True)
-    ransack_hits: int = stat("hits that a full ransack takes, for each point of rating", 1, 20)
-    item_hits: int = stat("hits that earn a roll of Edge for one item", 1, 100)
-    ransack_overwatch: int = stat("D6 of Overwatch for each Ransack action on a host", 0, 10)
-    patrol_dice: int = stat("Patrol's dice for each point of Host Rating", 0, 5)
-    convergence: int = stat("the Overwatch Score that brings convergence", 1, 1000)
+    ransack_hits: int = stat("hits that a full ransack takes, for each point of rating", 1, 20, better="lower")
+    item_hits: int = stat("hits that earn a roll of Edge for one item", 1, 100, better="lower")
+    ransack_overwatch: int = stat("D6 of Overwatch for each Ransack action on a host", 0, 10, better="lower")
+    patrol_dice: int = stat("Patrol's dice for each point of Host Rating", 0, 5, better="lower")
+    convergence: int = stat("the Overwatch Score that brings convergence", 1, 1000, better="higher")
 
 
 class Ransack(Settings):
-    pool: int = setting("the searcher's dice: Intuition + Computer and any bonuses", 14, 0, MOST_POOL)
+    pool: int = setting("the searcher's dice: Intuition + Computer and any bonuses", 14, 0, MOST_POOL, better="higher")
     limit: int = limit_setting()
-    sneak_pool: int = setting("dice against Patrol: Logic + Sleaze", 12, 0, MOST_POOL)
+    sneak_pool: int = setting("dice against Patrol: Logic + Sleaze", 12, 0, MOST_POOL, better="higher")
     host: Host = host_setting()
     target: Target = setting(
         "a device has no Patrol and no Overwatch, and allows a test with every action", Target.HOST
     )
     goal: Goal = setting("all the data, or one piece of it", Goal.EVERYTHING)
-    edge: int = setting("the Edge attribute, rolled to find one item", 3, 0, MOST_EDGE)
-    patrol: bool = setting("the host runs Patrol IC", True)
-    overwatch: int = setting("the Overwatch Score at the start", 0, 0, 1000)
-    passes: int = setting("Complex Actions in a Combat Turn, on a device", 2, 1, 5)
+    edge: int = setting("the Edge attribute, rolled to find one item", 3, 0, MOST_EDGE, better="higher")
+    patrol: bool = setting("the host runs Patrol IC", True, better="lower")
+    overwatch: int = setting("the Overwatch Score at the start", 0, 0, 1000, better="lower")
+    passes: int = setting("Complex Actions in a Combat Turn, on a device", 2, 1, 5, better="higher")
     rules: RansackRules
 
     @property
@@ -113,12 +113,12 @@ class Ransack(Settings):
 
 
 class RansackResult(Outcome):
-    success: bool = metric("the ransack succeeds")
-    actions: int = metric("Ransack actions")
-    turns: int = metric("Combat Turns")
-    overwatch: int = metric("Overwatch Score")
-    spotted: bool = metric("Patrol spots the decker")
-    converged: bool = metric("Overwatch reaches convergence")
+    success: bool = metric("the ransack succeeds", better="higher")
+    actions: int = metric("Ransack actions", better="lower")
+    turns: int = metric("Combat Turns", better="lower")
+    overwatch: int = metric("Overwatch Score", better="lower")
+    spotted: bool = metric("Patrol spots the decker", better="lower")
+    converged: bool = metric("Overwatch reaches convergence", better="lower")
     timed_out: bool = metric("the trial is stopped at the roll cap", warning=True)
 
 

@@ -70,7 +70,7 @@ def usual_limit(p: Limited) -> int:
 
 
 def limit_setting() -> Any:
-    return setting("the most hits that one roll can count", usual_limit, 1, MOST_POOL, optional=True)
+    return setting("the most hits that one roll can count", usual_limit, 1, MOST_POOL, optional=True, better="higher")
 
 
 def unused_limits(rules: LimitRules) -> Unused:
