@@ -1,9 +1,11 @@
 """The plain tests of the modern rules."""
 
 from simcore.dice import MOST_POOL, Dice
-from simcore.engine import NONE, Impossible, Outcome, Settings, Unused, because, metric, scenario, setting
+from simcore.engine import NONE, Outcome, Unused, because, metric, scenario, setting
+from simcore.modern import pools
+from simcore.modern.decker import DeckerRules
+from simcore.modern.filling import EdgeTest, Filled, FromDecker, limit_setting, pool_setting
 from simcore.modern.rolls import (
-    MOST_EDGE,
     MOST_SKILL,
     MOST_TEAM,
     EdgeUse,
@@ -13,36 +15,37 @@ from simcore.modern.rolls import (
     can_go_on,
     extended_roll,
     glitches,
-    limit_setting,
     teamwork,
     unused_extended,
-    unused_limits,
     with_edge,
 )
 
 
-class HitTest(Settings):
-    pool: int = setting("dice rolled", 12, 0, MOST_POOL, better="higher")
+class HitRules(GlitchRules, DeckerRules):
+    pass
+
+
+class HitTest(EdgeTest):
+    pool: int = pool_setting("dice rolled; a decker's are those of a Matrix Search", pools.search_pool, 12)
     opposing: int = setting("the defender's dice, in an opposed test", NONE, 0, MOST_POOL, better="lower")
     threshold: int = setting("hits needed; in an opposed test, net hits", 1, 1, MOST_POOL, better="lower")
     limit: int = limit_setting()
     edge_use: EdgeUse = setting(
         "how a point of Edge is spent; it is spent whatever the dice show", EdgeUse.NONE, chosen=True
     )
-    edge: int = setting("the Edge attribute", 3, 0, MOST_EDGE, better="higher")
     assistants: int = setting("assistants in a teamwork test", 0, 0, MOST_TEAM, better="higher")
     assistant_pool: int = setting("each assistant's dice", 8, 0, MOST_POOL, better="higher")
-    skill: int = setting("the leader's skill, which caps teamwork dice", 6, 0, MOST_SKILL, better="higher")
-    rules: GlitchRules
+    skill: int = setting(
+        "the leader's skill, which caps teamwork dice",
+        FromDecker(lambda p: p.decker.computer, 6),
+        0,
+        MOST_SKILL,
+        better="higher",
+    )
+    rules: HitRules
 
-    def check(self) -> None:
-        if self.edge_use != EdgeUse.NONE and self.edge == 0:
-            raise Impossible(f"edge_use={self.edge_use} spends a point of Edge, but edge=0. Use edge=1 or more.")
-
-    def unused(self) -> Unused:
-        yield from unused_limits(self.rules)
-        if self.edge_use == EdgeUse.NONE:
-            yield "edge", "no Edge is spent without edge_use=push, push-after or second-chance"
+    def idle(self) -> Unused:
+        yield from super().idle()
         if self.assistants == 0:
             yield from because("without assistants there is no teamwork", "assistant_pool", "skill")
 
@@ -72,14 +75,18 @@ def hit_test(p: HitTest, dice: Dice, out: HitResult) -> None:
         out.success = out.net_hits >= p.threshold
 
 
-class ExtendedTest(Settings):
-    pool: int = setting("dice in the first roll", 12, 0, MOST_POOL, better="higher")
+class ExtendedTestRules(ExtendedRules, DeckerRules):
+    pass
+
+
+class ExtendedTest(Filled):
+    pool: int = pool_setting("dice in the first roll; a decker's are those of a Matrix Search", pools.search_pool, 12)
     threshold: int = setting("hits needed in all", 18, 1, 5000, better="lower")
     limit: int = limit_setting()
     max_rolls: int = setting("the rolls that there is time for", NONE, 1, 1000, better="higher")
-    rules: ExtendedRules
+    rules: ExtendedTestRules
 
-    def unused(self) -> Unused:
+    def idle(self) -> Unused:
         return unused_extended(self.rules)
 
 

@@ -3,7 +3,7 @@
 import math
 from enum import auto
 
-from simcore.dice import MOST_POOL, Dice
+from simcore.dice import Dice
 from simcore.engine import (
     NONE,
     Choice,
@@ -18,6 +18,11 @@ from simcore.engine import (
     setting,
     stat,
 )
+from simcore.files import key
+from simcore.modern import pools
+from simcore.modern.decker import ExplorerRules
+from simcore.modern.filling import Filled, FromDecker, limit_setting, pool_setting
+from simcore.modern.foundation import DEEPEST, Candidate, candidate_setting, depth_setting
 from simcore.modern.rolls import (
     MOST_SKILL,
     MOST_TEAM,
@@ -28,12 +33,17 @@ from simcore.modern.rolls import (
     can_go_on,
     dice_left,
     extended_roll,
-    limit_setting,
     teamwork,
     unused_extended,
 )
 
-DEEPEST = 10
+DAY = 24
+
+
+class SearchSkill(Choice):
+    COMPUTER = auto()
+    ELECTRONIC_WARFARE = auto()
+    SOFTWARE = auto()
 
 
 class Preparation(Choice):
@@ -44,51 +54,52 @@ class Preparation(Choice):
 class Pattern(Settings):
     name: str
     risk: int = stat("dice that the Foundation rolls, with the depth, against each searcher", 0, 50, better="lower")
+    skill: SearchSkill = stat("the skill that the searchers roll with Logic", default=SearchSkill.COMPUTER)
     bonus: int = stat("extra dice for the leader", 0, 30, better="higher")
     people: int = stat("the fewest searchers", 1, MOST_TEAM, better="lower")
     prep_days: int = stat("the most days of preparation that help", 0, 30, better="higher")
 
 
-class Candidate(Settings):
-    name: str
-    hits: int = stat("hits needed to find it", 1, 1000, better="lower")
-    hits_per_depth: int = stat("hits fewer for each level of depth", 0, 100, better="higher")
-    least_depth: int = stat("the shallowest depth that holds it", 1, DEEPEST, better="lower")
-
-
-class SearchRules(ExtendedRules):
+class SearchRules(ExtendedRules, ExplorerRules):
     search_hours: int = ruling("hours that one search roll takes", 1, 240, assumed=True)
     assistant_pools: Pools = ruling("whether assistants too lose a die with each roll of an extended test")
     preparation: Preparation = ruling("whether prepared days count as skill, which also lifts the cap on teamwork dice")
+    sprite_sleaze: int = ruling("a sprite's Sleaze above its Level: 3 for a Crack sprite", -1, 4, assumed=True)
     depth_per_die: int = stat("levels of depth for each extra die, rounded up", 1, DEEPEST, better="lower")
 
 
-class NodeSearch(Settings):
-    pool: int = setting(
-        "the leader's Logic + skill, before the bonuses of pattern and depth", 12, 0, MOST_POOL, better="higher"
-    )
-    limit: int = limit_setting()
-    defense_pool: int = setting(
-        "each searcher's dice against the risk roll: Logic + Sleaze", 12, 0, MOST_POOL, better="higher"
-    )
+def _pattern_pool(p: "Search") -> int:
+    return pools.foundation_pool(p, key(p.pattern.skill))
+
+
+class Search(Filled):
+    """A team and its way of searching, whatever it searches for."""
+
+    pool: int = pool_setting("the leader's Logic + skill, before the bonuses of pattern and depth", _pattern_pool, 12)
+    limit: int = limit_setting(pools.mental_limit)
+    defense_pool: int = pool_setting("each hacker's dice against the risk roll: Logic + Sleaze", pools.sneak_pool, 12)
     pattern: Pattern = setting("the search pattern", "sector", table="patterns", chosen=True)
-    candidate: Candidate = setting("the kind of candidate sought", "control", table="candidates")
-    depth: int = setting("depth in the Wild Foundation", 5, 1, DEEPEST, chosen=True)
+    depth: int = depth_setting(chosen=True)
     team: int = setting(
-        "searchers, the leader included; by default the fewest that the pattern allows",
-        lambda p: p.pattern.people,
+        "searchers, the leader and any sprites included; by default the fewest that the pattern allows",
+        lambda p: max(p.pattern.people, p.sprites + 1),
         1,
         MOST_TEAM,
         chosen=True,
     )
-    assistant_pool: int = setting("each assistant's Logic + skill", 8, 0, MOST_POOL, better="higher")
-    skill: int = setting("the leader's skill, which caps teamwork dice", 6, 0, MOST_SKILL, better="higher")
+    sprites: int = setting("how many of the team are sprites", 0, 0, MOST_TEAM - 1)
+    sprite_level: int = setting("each sprite's Level", 6, 1, 24, better="higher")
+    agents: int = setting("how many of the team are Agents, which the rules forbid", 0, 0, MOST_TEAM - 1)
+    assistant_pool: int = pool_setting("the Logic + skill of each hacker who assists", _pattern_pool, 8)
+    skill: int = setting(
+        "the leader's skill, which caps teamwork dice",
+        FromDecker(lambda p: getattr(p.decker, key(p.pattern.skill)), 6),
+        0,
+        MOST_SKILL,
+        better="higher",
+    )
     prep_days: int = setting("days spent preparing, for a pattern that allows it", 0, 0, 30, chosen=True)
     rules: SearchRules
-
-    @property
-    def needed(self) -> int:
-        return max(self.candidate.hits - self.candidate.hits_per_depth * self.depth, 1)
 
     @property
     def leader_pool(self) -> int:
@@ -98,13 +109,18 @@ class NodeSearch(Settings):
     def most_help(self) -> int:
         return self.skill + (self.prep_days if self.rules.preparation == Preparation.SKILL else 0)
 
+    @property
+    def sprite_pool(self) -> int:
+        """A sprite's Level stands for Logic and skill, but no sprite has Software."""
+        return 0 if self.pattern.skill == SearchSkill.SOFTWARE else 2 * self.sprite_level
+
     def check(self) -> None:
-        candidate, pattern = self.candidate, self.pattern
-        if self.depth < candidate.least_depth:
-            raise Impossible(
-                f"No {candidate.name.title()} candidate lies above depth {candidate.least_depth}. "
-                f"Use depth={candidate.least_depth} or more, not {self.depth}."
-            )
+        super().check()
+        pattern = self.pattern
+        if self.agents:
+            raise Impossible("Sprites can fill out a search team, but Agents cannot. Use sprites= in place of agents=.")
+        if self.sprites >= self.team:
+            raise Impossible(f"A hacker leads the search. With sprites={self.sprites}, use team={self.sprites + 1}.")
         if self.team < pattern.people:
             raise Impossible(
                 f"The {pattern.name} pattern takes {pattern.people} searchers. "
@@ -116,12 +132,31 @@ class NodeSearch(Settings):
                 f"Lower prep_days={self.prep_days}, or change the pattern."
             )
 
-    def unused(self) -> Unused:
+    def idle(self) -> Unused:
+        yield from super().idle()
         yield from unused_extended(self.rules, glitches_matter=self.team > 1 and self.limit != NONE)
         if self.team == 1:
-            yield from because("a lone searcher has no assistants", "assistant_pool", "skill", "rules.assistant_pools")
+            yield from because("a lone searcher has no assistants", "skill", "rules.assistant_pools")
+        if self.team == self.sprites + 1:
+            yield "assistant_pool", "no other hacker assists the leader"
         if self.team == 1 or self.prep_days == 0:
             yield "rules.preparation", "it matters only to a team with prep_days"
+        if self.sprites == 0:
+            yield from because("the team has no sprites", "sprite_level", "rules.sprite_sleaze")
+            if self.decker is None:
+                yield "pattern.skill", "it picks a skill of the decker or of sprites, and there are neither"
+
+
+class NodeSearch(Search):
+    candidate: Candidate = candidate_setting()
+
+    def check(self) -> None:
+        self.candidate.check_depth(self.candidate.name, self.depth)
+        super().check()
+
+    def idle(self) -> Unused:
+        yield from super().idle()
+        yield "candidate.difficulty", "it is for refactoring"
 
 
 class SearchResult(Outcome):
@@ -134,37 +169,56 @@ class SearchResult(Outcome):
     timed_out: bool = metric("the trial is stopped at the roll cap", warning=True)
 
 
-def search_roll(p: NodeSearch, dice: Dice, search: Extended) -> None:
-    """The team's next roll towards the candidate."""
-    dice.say(f"Roll {search.rolls + 1}, for {p.needed} hits in all")
-    assistant_pool = dice_left(p.rules.assistant_pools, p.assistant_pool, search.rolls)
-    help_dice, limit = teamwork(p.rules, dice, p.team - 1, assistant_pool, p.most_help, p.limit)
-    extended_roll(p.rules, dice, search, p.leader_pool + help_dice, limit, label="Search")
+def hits_to_find(candidate: Candidate, depth: int) -> int:
+    return max(candidate.hits - candidate.hits_per_depth * depth, 1)
 
 
-def is_caught(p: NodeSearch, dice: Dice, defense_pool: int, *, label: str) -> bool:
+def search_roll(p: Search, dice: Dice, search: Extended, pool: int, team: int) -> None:
+    """The next roll towards a candidate, by a team of so many whose leader began with `pool` dice."""
+    hackers = dice_left(p.rules.assistant_pools, p.assistant_pool, search.rolls)
+    sprites = dice_left(p.rules.assistant_pools, p.sprite_pool, search.rolls)
+    help_dice, limit = teamwork(p.rules, dice, team - 1, hackers, p.most_help, p.limit, p.sprites, sprites)
+    extended_roll(p.rules, dice, search, pool + help_dice, limit, label="Search")
+
+
+def searcher_name(p: Search, searcher: int) -> str:
+    return f"{'sprite' if is_sprite(p, searcher) else 'searcher'} {searcher + 1}"
+
+
+def is_sprite(p: Search, searcher: int) -> bool:
+    return p.sprites > 0 and searcher >= p.team - p.sprites
+
+
+def is_caught(p: Search, dice: Dice, searcher: int) -> bool:
     """The risk roll that each searcher faces after every search roll. A tie is safe."""
-    caught = dice.net_hits(p.pattern.risk + p.depth, defense_pool, label=f"Risk to {label}") > 0
-    dice.say(f"  Something catches {label}." if caught else "")
+    defense = 2 * p.sprite_level + p.rules.sprite_sleaze if is_sprite(p, searcher) else p.defense_pool
+    caught = dice.net_hits(p.pattern.risk + p.depth, defense, label=f"Risk to {searcher_name(p, searcher)}") > 0
+    dice.say(f"  Something catches {searcher_name(p, searcher)}." if caught else "")
     return caught
 
 
-USUAL = {"limit": NONE, "rules.extended_pool": Pools.SHRINKS, "rules.extended_glitches": ExtendedGlitches.IGNORED}
+USUAL = {
+    "limit": NONE,
+    "sprites": 0,
+    "rules.extended_pool": Pools.SHRINKS,
+    "rules.extended_glitches": ExtendedGlitches.IGNORED,
+}
 
 
 @scenario(rules="modern", enumerable=False, usual=USUAL)
 def node_search(p: NodeSearch, dice: Dice, out: SearchResult) -> None:
     """A team searches the Wild Foundation for one Node Candidate, and risks being caught after every roll."""
-    search = Extended()
-    while can_go_on(p.rules, search, p.leader_pool, p.needed):
+    search, needed = Extended(), hits_to_find(p.candidate, p.depth)
+    while can_go_on(p.rules, search, p.leader_pool, needed):
         if search.rolls == p.rules.roll_cap:
             out.timed_out = True
             break
-        search_roll(p, dice, search)
+        dice.say(f"Roll {search.rolls + 1}, for {needed} hits in all")
+        search_roll(p, dice, search, p.leader_pool, p.team)
         for searcher in range(p.team):
-            out.catches += is_caught(p, dice, p.defense_pool, label=f"searcher {searcher + 1}")
-    out.success = search.hits >= p.needed
+            out.catches += is_caught(p, dice, searcher)
+    out.success = search.hits >= needed
     out.caught = out.catches > 0
     out.unnoticed = out.success and not out.caught
     out.rolls = search.rolls
-    out.hours = 24 * p.prep_days + search.rolls * p.rules.search_hours
+    out.hours = DAY * p.prep_days + search.rolls * p.rules.search_hours

@@ -1,10 +1,9 @@
 """What all modern tests share: limits, glitches, Edge, teamwork and the rolls of an extended test."""
 
 from enum import auto
-from typing import Any, Protocol
 
 from simcore.dice import MOST_POOL, Dice
-from simcore.engine import NONE, Choice, Settings, State, Unused, ruling, setting
+from simcore.engine import NONE, Choice, Settings, State, Unused, ruling
 
 MOST_EDGE = 20
 MOST_SKILL = 24
@@ -60,26 +59,12 @@ class ExtendedRules(GlitchRules, CapRules):
     )
 
 
-class Limited(Protocol):
-    @property
-    def rules(self) -> LimitRules: ...
-
-
-def usual_limit(p: Limited) -> int:
-    return p.rules.usual_limit if p.rules.limits == Limits.ON else NONE
-
-
-def limit_setting() -> Any:
-    return setting("the most hits that one roll can count", usual_limit, 1, MOST_POOL, optional=True, better="higher")
-
-
 def unused_limits(rules: LimitRules) -> Unused:
     if rules.limits == Limits.OFF:
         yield "rules.usual_limit", "limits are off (rules.limits=on turns them on)"
 
 
 def unused_extended(rules: ExtendedRules, *, glitches_matter: bool = False) -> Unused:
-    yield from unused_limits(rules)
     if rules.extended_glitches == ExtendedGlitches.IGNORED and not glitches_matter:
         yield "rules.glitch", "glitches count in extended tests only with rules.extended_glitches=core"
 
@@ -121,18 +106,38 @@ def with_edge(dice: Dice, pool: int, hits: int, limit: int, edge: int, use: int)
     return capped(dice, hits, limit)
 
 
-def teamwork(rules: GlitchRules, dice: Dice, assistants: int, pool: int, skill: int, limit: int) -> tuple[int, int]:
-    """The leader's extra dice, and the leader's limit.
+def edged(dice: Dice, pool: int, limit: int, wanted: int, edge: int, use: int, *, label: str) -> tuple[int, bool]:
+    """A test's hits, and whether it cost Edge. Edge that comes after the roll is kept if the roll is good enough."""
+    hits = dice.hits(pool, label=label)
+    counted = hits if limit == NONE else min(hits, limit)
+    if use != EdgeUse.PUSH and (counted >= wanted or (use == EdgeUse.SECOND_CHANCE and counted in (pool, limit))):
+        use = EdgeUse.NONE
+    return with_edge(dice, pool, hits, limit, edge, use), use != EdgeUse.NONE
+
+
+def teamwork(
+    rules: GlitchRules,
+    dice: Dice,
+    assistants: int,
+    pool: int,
+    skill: int,
+    limit: int,
+    sprites: int = 0,
+    sprite_pool: int = 0,
+) -> tuple[int, int]:
+    """The leader's extra dice, and the leader's limit. The last of the assistants may be `sprites`.
 
     Each hit is a die, up to the leader's skill. An assistant with a hit and no glitch raises the limit by 1,
     unless any assistant glitches critically.
     """
     hits, raised, spoilt = 0, 0, False
     for assistant in range(assistants):
-        own = dice.hits(pool, label=f"Assistant {assistant + 1}")
+        is_sprite = assistant >= assistants - sprites
+        own_pool = sprite_pool if is_sprite else pool
+        own = dice.hits(own_pool, label=f"Assistant {assistant + 1}" + (", a sprite" if is_sprite else ""))
         hits += own
         if limit != NONE:
-            if glitches(rules, dice, pool, own):
+            if glitches(rules, dice, own_pool, own):
                 spoilt = spoilt or own == 0
             elif own > 0:
                 raised += 1

@@ -1,0 +1,76 @@
+"""Cleaner, the complex form with which a technomancer lowers the Overwatch Score, and its fading."""
+
+from simcore.dice import Dice
+from simcore.engine import Impossible, Unused, because, ruling, setting, stat
+from simcore.modern import pools
+from simcore.modern.decker import MOST_ATTRIBUTE, IntruderRules
+from simcore.modern.filling import Filled, FromDecker, pool_setting
+from simcore.modern.rolls import capped
+from simcore.modern.wounds import WoundRules, Wounds, wound_penalty
+
+
+class CleanerRules(IntruderRules, WoundRules):
+    cleaner_fading: int = ruling("Cleaner's Fading Value above its Level: -2, or 1 as first printed", -10, 10)
+    least_fading: int = stat("the lowest Fading Value", 0, 10, better="lower")
+    levels_per_resonance: int = stat("the highest Level of a complex form, for each point of Resonance", 1, 10)
+
+
+class Cleaning(Filled):
+    cleaner_level: int = setting(
+        "the Level at which a technomancer threads Cleaner; 0 for never", 0, 0, 30, chosen=True
+    )
+    clean_at: int = setting("the Overwatch Score from which spare actions go to Cleaner", 10, 1, 1000, chosen=True)
+    resonance: int = setting(
+        "the technomancer's Resonance", FromDecker(lambda p: p.decker.resonance, 6), 0, MOST_ATTRIBUTE, better="higher"
+    )
+    cleaner_pool: int = pool_setting(
+        "Cleaner's dice: Software + Resonance",
+        lambda p: p.decker.software + p.resonance if p.decker.software else 0,
+        12,
+    )
+    fading_pool: int = pool_setting(
+        "dice against fading: Resonance + Willpower", lambda p: p.resonance + p.decker.willpower, 11
+    )
+    boxes: int = setting(
+        "boxes of the technomancer's shorter condition monitor",
+        FromDecker(lambda p: pools.monitor(p, min(p.decker.willpower, p.decker.body)), 10),
+        1,
+        50,
+        better="higher",
+    )
+    rules: CleanerRules
+
+    def check(self) -> None:
+        super().check()
+        if self.cleaner_level and not self.resonance:
+            raise Impossible("Only a technomancer threads Cleaner. Give decker.resonance, or leave out cleaner_level.")
+        if self.cleaner_level > (highest := self.rules.levels_per_resonance * self.resonance):
+            raise Impossible(f"Resonance {self.resonance} allows cleaner_level={highest} at most.")
+
+    def idle(self) -> Unused:
+        if not self.cleaner_level:
+            own = "clean_at", "resonance", "cleaner_pool", "fading_pool", "boxes"
+            rules = "rules.cleaner_fading", "rules.least_fading", "rules.levels_per_resonance", "rules.wound_boxes"
+            yield from because("Cleaner is threaded only with a cleaner_level", *own, *rules)
+
+
+def fading_value(p: Cleaning) -> int:
+    return max(p.cleaner_level + p.rules.cleaner_fading, p.rules.least_fading)
+
+
+def dares_to_clean(p: Cleaning, wounds: Wounds, overwatch: int) -> bool:
+    """The technomancer never risks a fading that could fill a condition monitor."""
+    return overwatch >= p.clean_at and max(wounds.stun, wounds.physical) + fading_value(p) < p.boxes
+
+
+def thread_cleaner(p: Cleaning, dice: Dice, wounds: Wounds) -> int:
+    """The Overwatch that one threading takes off. Its Level is its limit, whether or not limits are on."""
+    pool = p.cleaner_pool - wound_penalty(p.rules, wounds)
+    hits = capped(dice, dice.hits(pool, label=f"Cleaner at Level {p.cleaner_level}"), p.cleaner_level)
+    boxes = max(fading_value(p) - dice.hits(p.fading_pool, label=f"Resisting {fading_value(p)} fading"), 0)
+    if hits > p.resonance:
+        wounds.physical += boxes
+    else:
+        wounds.stun += boxes
+    dice.say(f"  Fading: {boxes} {'Physical' if hits > p.resonance else 'Stun'}" if boxes else "")
+    return hits

@@ -1,0 +1,108 @@
+"""What a character sheet comes to: the pool and the limit of each test, with its standing bonuses."""
+
+import math
+from typing import Protocol
+
+from simcore.engine import Impossible
+from simcore.files import key
+from simcore.modern.decker import Attribute, Decker, DeckerRules, ExplorerRules, IntruderRules, Program, Sim
+
+LIVING_PERSONA = "charisma", "intuition", "logic", "willpower"  # in the order of Attribute
+DEFAULTABLE = "computer", "hacking", "cybercombat"
+PASS = 10  # of initiative
+
+
+class Sheet(Protocol):
+    @property
+    def decker(self) -> Decker: ...
+    @property
+    def rules(self) -> DeckerRules: ...
+
+
+class Intruder(Sheet, Protocol):
+    @property
+    def rules(self) -> IntruderRules: ...
+
+
+class Explorer(Sheet, Protocol):
+    @property
+    def rules(self) -> ExplorerRules: ...
+
+
+def runs(p: Sheet, program: Program) -> bool:
+    return not p.decker.resonance and program in p.decker.programs
+
+
+def program_bonus(p: Sheet, program: Program) -> int:
+    return getattr(p.rules.programs, key(program), 0) if runs(p, program) else 0
+
+
+def device_rating(p: Sheet) -> int:
+    return p.decker.resonance or p.decker.device_rating
+
+
+def bare_attribute(p: Sheet, attribute: Attribute) -> int:
+    return getattr(p.decker, LIVING_PERSONA[attribute] if p.decker.resonance else key(attribute))
+
+
+def matrix_attribute(p: Sheet, attribute: Attribute) -> int:
+    return bare_attribute(p, attribute) + program_bonus(p, Program(attribute))
+
+
+def skill_pool(p: Sheet, attribute: str, skill: str) -> int:
+    """Attribute + skill. Without the skill it is a die less, or no dice where the book allows no defaulting."""
+    if rating := getattr(p.decker, skill):
+        return getattr(p.decker, attribute) + rating
+    return max(getattr(p.decker, attribute) - p.rules.defaulting_dice, 0) if skill in DEFAULTABLE else 0
+
+
+def action_pool(p: Sheet, attribute: str, skill: str, sim: Sim | None = None) -> int:
+    """The dice of a Matrix action, in the decker's own sim mode unless another is named."""
+    pool = skill_pool(p, attribute, skill)
+    return pool + p.rules.hot_sim_dice if pool and (p.decker.sim if sim is None else sim) == Sim.HOT else pool
+
+
+def search_pool(p: Sheet, analytical_mind: bool | None = None) -> int:
+    """Intuition + Computer. Sprites and an Agent help as a team does, by no more dice than the skill."""
+    decker = p.decker
+    help_dice = min(decker.sprite_dice + (0 if decker.resonance else decker.agent_dice), decker.computer)
+    analytical = decker.analytical_mind if analytical_mind is None else analytical_mind
+    return action_pool(p, "intuition", "computer") + help_dice + (p.rules.analytical_dice if analytical else 0)
+
+
+def search_limit(p: Sheet) -> int:
+    return matrix_attribute(p, Attribute.DATA_PROCESSING)
+
+
+def ransack_pool(p: Intruder, silent: bool) -> int:
+    """Before the Search program, which only a host allows."""
+    return max(search_pool(p) - (p.rules.silent_dice if silent and p.rules.silent_ransack else 0), 0)
+
+
+def intrusion_pool(p: Intruder, attribute: str, skill: str, silent: bool) -> int:
+    return max(action_pool(p, attribute, skill) - (p.rules.silent_dice if silent else 0), 0)
+
+
+def sneak_pool(p: Sheet) -> int:
+    return p.decker.logic + matrix_attribute(p, Attribute.SLEAZE)
+
+
+def foundation_pool(p: Explorer, skill: str) -> int:
+    """Logic + skill, for the work of building a host."""
+    if not getattr(p.decker, skill) and skill not in DEFAULTABLE:
+        raise Impossible(f"This takes the {skill} skill, which allows no defaulting. Use decker.{skill}=1 or more.")
+    return action_pool(p, "logic", skill, Sim.HOT if p.rules.foundation_hot_sim else Sim.COLD)
+
+
+def mental_limit(p: Sheet) -> int:
+    return math.ceil((2 * p.decker.logic + p.decker.intuition + p.decker.willpower) / 3)
+
+
+def monitor(p: Intruder, rating: int) -> int:
+    return p.rules.monitor_boxes + math.ceil(rating / 2)
+
+
+def usual_passes(p: Intruder) -> int:
+    """The Complex Actions in a Combat Turn, on an average roll of initiative."""
+    speed = p.decker.reaction if p.decker.sim == Sim.AR else search_limit(p)
+    return math.ceil((speed + p.decker.intuition + 3.5 * p.rules.initiative_dice[p.decker.sim]) / PASS)
