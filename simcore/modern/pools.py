@@ -79,8 +79,8 @@ def ransack_pool(p: Intruder, silent: bool) -> int:
     return max(search_pool(p) - (p.rules.silent_dice if silent and p.rules.silent_ransack else 0), 0)
 
 
-def intrusion_pool(p: Intruder, attribute: str, skill: str, silent: bool) -> int:
-    return max(action_pool(p, attribute, skill) - (p.rules.silent_dice if silent else 0), 0)
+def intrusion_pool(p: Intruder, attribute: str, skill: str, silent: bool, sim: Sim | None = None) -> int:
+    return max(action_pool(p, attribute, skill, sim) - (p.rules.silent_dice if silent else 0), 0)
 
 
 def sneak_pool(p: Sheet) -> int:

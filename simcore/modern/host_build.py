@@ -1,0 +1,300 @@
+"""A whole expedition into the Wild Foundation, to make one new host."""
+
+from enum import auto
+from typing import Annotated
+
+from simcore.dice import Dice
+from simcore.engine import Choice, Impossible, Outcome, State, Unused, because, metric, ruling, scenario, setting, stat
+from simcore.modern import pools
+from simcore.modern.decker import Decker, decker_setting
+from simcore.modern.encounter import Parting, Wild, WildRules, encounter, meet
+from simcore.modern.filling import EdgeTest
+from simcore.modern.foundation import Candidate, depth_setting, refactor_pool_setting
+from simcore.modern.node_search import (
+    DAY,
+    Pattern,
+    Search,
+    SearchRules,
+    hits_to_find,
+    is_caught,
+    is_sprite,
+    search_roll,
+)
+from simcore.modern.persona import Persona
+from simcore.modern.rolls import MOST_TEAM, EdgeUse, Extended, can_go_on, edged
+
+
+class Node(Choice):
+    CONTROL = auto()
+    PORTAL = auto()
+    ARCHIVE = auto()
+    PURE = auto()
+
+
+NODE_KINDS = len(Node)
+
+
+class Venture(Choice):
+    BUILT = auto()
+    OUT_OF_TIME = auto()
+    TEAM_LOST = auto()
+
+
+class BuildRules(SearchRules, WildRules):
+    descent_hours: int = ruling("hours to go down one depth", 0, 240, assumed=True)
+    strange_paradigm_dice: int = ruling("dice that searches lose in the GM's paradigm", 0, 10, assumed=True)
+    prepare_once: bool = ruling("whether one preparation serves every search, and not only the next", assumed=True)
+    sprites_defended: bool = ruling("whether a hacker fights what catches a sprite, or lets it go", assumed=True)
+    refactor_hours: int = ruling("hours that one refactoring takes", 0, 240, assumed=True)
+    edge_hours: int = ruling("hours in which a point of Edge comes back", 1, 10_000, assumed=True)
+    light_box_hours: int = ruling("hours to mend a box of Stun or Matrix damage", 0, 240, assumed=True)
+    physical_box_hours: int = ruling("hours to heal a box of Physical damage", 0, 240, assumed=True)
+    host_nodes: Annotated[tuple[int, ...], Node] = stat("nodes of this kind in a host", 0, 20, better="lower")
+    candidates: Annotated[tuple[Candidate, ...], Node] = stat("the kinds of Node Candidate")
+
+
+class HostBuild(Search, EdgeTest, Wild):
+    decker: Decker = decker_setting("pro")
+    depth: int = depth_setting(chosen=True)
+    pattern: Pattern = setting("the search pattern", "expanding-square", table="patterns", chosen=True)
+    team: int = setting(
+        "searchers, the leader and any sprites included; every hacker has the decker's sheet",
+        lambda p: max(p.pattern.people, p.sprites + 1, 3),
+        1,
+        MOST_TEAM,
+        chosen=True,
+    )
+    refactor_pool: int = refactor_pool_setting()
+    edge_use: EdgeUse = setting(
+        "how Edge is spent on refactoring, for which it is all saved",
+        EdgeUse.SECOND_CHANCE,
+        chosen=True,
+    )
+    budget_days: int = setting("days after which the expedition is called off", 90, 1, 10_000, better="higher")
+    rules: BuildRules
+
+    @property
+    def edge_points(self) -> int:
+        return 0
+
+    @property
+    def paradigm_pool(self) -> int:
+        return pools.device_rating(self)
+
+    def check(self) -> None:
+        if not any(self.rules.host_nodes):
+            raise Impossible("A host takes at least one node, and rules.host_nodes has none.")
+        for node in reversed(Node):
+            if self.rules.host_nodes[node]:
+                self.rules.candidates[node].check_depth(str(node), self.depth)
+        super().check()
+        if self.leader_pool <= self.rules.strange_paradigm_dice:
+            raise Impossible("rules.strange_paradigm_dice would leave the leader no dice to search with. Lower it.")
+
+    def idle(self) -> Unused:
+        yield from super().idle()
+        yield "rules.roll_cap", "budget_days ends the searching"
+        yield "tactics.edge_use", "Edge is saved for refactoring (see edge_use)"
+        needless = [f"rules.candidates.{node}" for node in Node if not self.rules.host_nodes[node]]
+        yield from because("the host has no such node", *needless)
+        if self.edge_use == EdgeUse.NONE:
+            yield "rules.edge_hours", "no Edge is spent"
+        if self.prep_days == 0:
+            yield "rules.prepare_once", "there are no prep_days"
+        if self.sprites == 0:
+            yield "rules.sprites_defended", "the team has no sprites"
+
+
+class BuildResult(Outcome):
+    success: bool = metric("the host is linked within the budget", better="higher")
+    outcome: Venture = metric("outcome")
+    days: int = metric("days", better="lower")
+    candidates: int = metric("candidates found", better="lower")
+    nodes: int = metric("nodes in hand at the end", better="higher")
+    encounters: int = metric("encounters", better="lower")
+    casualties: int = metric("times that a hacker is dumped, knocked out or killed", better="lower")
+    deaths: int = metric("hackers killed", better="lower")
+    abandoned: int = metric("candidates and nodes lost for want of a guard", better="lower")
+    bottleneck: Node = metric("the kind of node that takes the most time")
+    own_paradigm: bool = metric("the team works in its own paradigm", better="higher")
+    timed_out: bool = metric("an encounter is stopped at the turn cap, and counts as a retreat", warning=True)
+
+
+class Expedition(State):
+    hours: int
+    prepared: bool
+    edge_spent: int
+    edge_clock: int  # the hour up to which Edge has come back
+    held: Annotated[list[int], Node]
+    nodes: Annotated[list[int], Node]
+    hours_on: Annotated[list[int], Node]
+    dead: Annotated[list[bool], MOST_TEAM]
+    away_at: Annotated[list[int], MOST_TEAM]  # the hour of the last roll after which the hacker was driven out
+    nojack: Annotated[list[int], MOST_TEAM]  # the dice of a link-lock that the hacker still carries
+
+
+def goes_on(out: BuildResult) -> bool:
+    return out.outcome == Venture.BUILT
+
+
+def takes(p: HostBuild, trip: Expedition, out: BuildResult, hours: int) -> bool:
+    """Let time pass, and say whether the budget allows it."""
+    trip.hours += hours
+    if trip.hours > p.budget_days * DAY:
+        out.outcome = Venture.OUT_OF_TIME
+        trip.hours = p.budget_days * DAY
+    return goes_on(out)
+
+
+def descend(p: HostBuild, dice: Dice, trip: Expedition, out: BuildResult) -> None:
+    """Each depth has its roll, so the last one settles the paradigm that the team works in."""
+    dice.say("The team descends")
+    for depth in range(1, p.depth + 1):
+        out.own_paradigm = dice.hits(p.paradigm_pool, label=f"Paradigm at depth {depth}") >= depth
+    dice.say("  The paradigm is the team's own." if out.own_paradigm else "  The GM chooses the paradigm.")
+    takes(p, trip, out, p.depth * p.rules.descent_hours)
+
+
+def fight(p: HostBuild, dice: Dice, trip: Expedition, out: BuildResult, hacker: int) -> int:
+    """One hacker's encounter. Returns the hours until they are whole again and back at this depth."""
+    me = Persona()
+    me.grip = trip.nojack[hacker]
+    me.held = me.grip > 0
+    me.locks = 1 if me.held else 0
+    carried, kind = me.grip, meet(p, dice)
+    parting, _ = encounter(p, dice, me, kind)
+    out.encounters += 1
+    out.casualties += Parting.DUMPED <= parting <= Parting.DEAD
+    out.timed_out |= parting == Parting.TIMED_OUT
+    trip.nojack[hacker] = (carried or me.grip) if me.held and parting <= Parting.EVADED else 0
+    if parting == Parting.DEAD:
+        trip.dead[hacker] = True
+        out.deaths += 1
+        return 0
+    hours = (me.stun + me.matrix_damage) * p.rules.light_box_hours + me.physical * p.rules.physical_box_hours
+    if parting > Parting.EVADED:
+        trip.away_at[hacker] = trip.hours
+        hours += p.depth * p.rules.descent_hours
+    return hours
+
+
+def is_present(trip: Expedition, hacker: int) -> bool:
+    return not trip.dead[hacker] and trip.away_at[hacker] != trip.hours
+
+
+def first_present(p: HostBuild, trip: Expedition) -> int:
+    """A hacker who is still at this depth, or -1."""
+    for hacker in range(p.team - p.sprites):
+        if is_present(trip, hacker):
+            return hacker
+    return -1
+
+
+def face_risks(p: HostBuild, dice: Dice, trip: Expedition, out: BuildResult) -> int:
+    """Every searcher's risk roll, and the encounters that follow. Returns the hours until all are fit again."""
+    rest = 0
+    for searcher in range(p.team):
+        if trip.dead[searcher] or not is_caught(p, dice, searcher):
+            continue
+        hacker = searcher
+        if is_sprite(p, searcher):
+            hacker = first_present(p, trip) if p.rules.sprites_defended else -1
+            dice.say(f"  Searcher {hacker + 1} defends it." if hacker >= 0 else "  Another sprite takes its place.")
+        if hacker >= 0:
+            rest = max(rest, fight(p, dice, trip, out, hacker))
+    return rest
+
+
+def abandon(dice: Dice, trip: Expedition, out: BuildResult) -> None:
+    dice.say("No hacker is left at this depth: the search is broken off, and anything found so far is lost.")
+    for node in range(NODE_KINDS):
+        out.abandoned += trip.held[node] + trip.nodes[node]
+        trip.held[node] = trip.nodes[node] = 0
+
+
+def search_for(p: HostBuild, dice: Dice, trip: Expedition, out: BuildResult, node: int) -> None:
+    """One extended test, which may run out of dice."""
+    search, needed = Extended(), hits_to_find(p.rules.candidates[node], p.depth)
+    pool = p.leader_pool - (0 if out.own_paradigm else p.rules.strange_paradigm_dice)
+    while goes_on(out) and can_go_on(p.rules, search, pool, needed):
+        team = p.team - out.deaths
+        if team < p.pattern.people or team == p.sprites:
+            dice.say("Too few are left to search.")
+            out.outcome = Venture.TEAM_LOST
+            return
+        prepare = search.rolls == 0 and not (trip.prepared and p.rules.prepare_once)
+        trip.prepared = True
+        if not takes(p, trip, out, p.rules.search_hours + (DAY * p.prep_days if prepare else 0)):
+            return
+        dice.say(f"Day {day_of(trip)}: roll {search.rolls + 1} for {_titled(node)} candidate, {needed} hits in all")
+        search_roll(p, dice, search, pool, team)
+        if search.hits >= needed:
+            dice.say("  The candidate is found.")
+            trip.held[node] += 1
+            out.candidates += 1
+        rest = face_risks(p, dice, trip, out)
+        if first_present(p, trip) < 0:
+            abandon(dice, trip, out)
+            search.failed = True
+        dice.say(f"The team waits {rest} h for everyone to be fit." if rest else "")
+        takes(p, trip, out, rest)
+
+
+def _titled(node: int) -> str:
+    return f"{'an' if node == Node.ARCHIVE else 'a'} {Node(node).name.title()}"
+
+
+def day_of(trip: Expedition) -> int:
+    return (trip.hours + DAY - 1) // DAY
+
+
+def refactor_one(p: HostBuild, dice: Dice, trip: Expedition, out: BuildResult, node: int) -> None:
+    if not takes(p, trip, out, p.rules.refactor_hours):
+        return
+    regained = (trip.hours - trip.edge_clock) // p.rules.edge_hours
+    trip.edge_clock += regained * p.rules.edge_hours
+    trip.edge_spent = max(trip.edge_spent - regained, 0)
+    needed = p.rules.candidates[node].difficulty
+    dice.say(f"Day {day_of(trip)}: refactoring {_titled(node)} candidate, for {needed} hits")
+    use = p.edge_use if trip.edge_spent < p.edge else EdgeUse.NONE
+    hits, spent = edged(dice, p.refactor_pool, p.limit, needed, p.edge, use, label="Logic + Software")
+    dice.say("  It becomes a node." if hits >= needed else "  The candidate is lost.")
+    trip.edge_spent += spent
+    trip.held[node] -= 1
+    trip.nodes[node] += hits >= needed
+
+
+def refactor_all(p: HostBuild, dice: Dice, trip: Expedition, out: BuildResult) -> None:
+    for node in range(NODE_KINDS - 1, -1, -1):  # Pure first, while there is Edge for it.
+        began = trip.hours
+        while goes_on(out) and trip.held[node] > 0:
+            refactor_one(p, dice, trip, out, node)
+        trip.hours_on[node] += trip.hours - began
+
+
+def next_to_find(p: HostBuild, trip: Expedition) -> int:
+    """A kind of which the team has too few, counting candidates as well as nodes, or -1."""
+    for node in range(NODE_KINDS):
+        if trip.held[node] + trip.nodes[node] < p.rules.host_nodes[node]:
+            return node
+    return -1
+
+
+@scenario(rules="modern", enumerable=False)
+def host_build(p: HostBuild, dice: Dice, out: BuildResult) -> None:
+    """A team descends, finds seven candidates, survives what catches it, refactors, replaces failures and links."""
+    trip = Expedition()
+    descend(p, dice, trip, out)
+    while goes_on(out) and next_to_find(p, trip) >= 0:
+        node, began = next_to_find(p, trip), trip.hours
+        search_for(p, dice, trip, out, node)
+        trip.hours_on[node] += trip.hours - began
+        if next_to_find(p, trip) < 0:
+            refactor_all(p, dice, trip, out)
+    out.success, out.days = goes_on(out), day_of(trip)
+    dice.say("The nodes are linked into a Rating 1 host." if out.success else "")
+    dice.say("The time is up." if out.outcome == Venture.OUT_OF_TIME else "")
+    for node in range(NODE_KINDS):
+        out.nodes += trip.nodes[node]
+        if trip.hours_on[node] > trip.hours_on[out.bottleneck]:
+            out.bottleneck = Node(node)
