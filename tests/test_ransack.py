@@ -70,3 +70,49 @@ def test_a_hopeless_ransack_of_a_device_ends():
 def test_without_patrol_nobody_is_spotted():
     out, _ = scripted("ransack", {"patrol": False, "host": 1, "overwatch": 38}, 3, 2)
     assert (out.success, out.converged, out.spotted) == (True, True, False)
+
+
+def test_hacking_for_the_mark_matches_a_chain():
+    def step(state):
+        pool, overwatch, tries = state
+        for (won, against), p in exact.joint(lambda a, b: (a > b, b), exact.hits(pool), exact.hits(5)).items():
+            after = overwatch + against
+            if won and after < 40:
+                # Entering takes an action, and one Ransack of 150 dice finishes the job.
+                end = {"success": 1, "overwatch": after + 3.5, "turns": (tries + 2) // 2 + 1, "spotted": tries > 0}
+                yield p, end
+            elif after >= 40 or pool <= 2:
+                yield p, {"success": 0, "overwatch": after, "turns": tries // 2 + 1, "spotted": tries > 0 or not won}
+            else:
+                yield p, (pool - 2, after, tries + 1)
+
+    settings = {"marked": False, "hack_pool": 7, "host": 1, "pool": 150, "patrol": False, "overwatch": 34}
+    assert_simulates("ransack", settings, exact.absorb((7, 34, 0), step))
+
+
+def test_jynx_uses_cleaner_between_her_actions():
+    settings = JYNX | {"cleaner_level": 6, "clean_at": 1}
+    out, dice = scripted("ransack", settings, 7, 0, 4, 3, 1, 9, 0, 2)
+    assert (out.success, out.overwatch, out.fading) == (True, 3, 3)
+    assert [pool for _, pool, _ in dice.asked][3:6] == [12, 11, 19]  # Three boxes of fading cost her a die.
+
+
+def test_cleaner_matches_a_chain():
+    def step(state):
+        found, overwatch, stun, physical, cleaning = state
+        hurt, fading = stun // 3 + physical // 3, {"fading": stun + physical}
+        if not cleaning:
+            for (gain, rise), p in exact.joint(lambda *both: both, exact.hits(5 - hurt), exact.D6).items():
+                done, score = found + gain >= 6, overwatch + rise
+                end = fading | {"success": done, "overwatch": score}
+                yield p, end if done or score >= 12 else (found + gain, score, stun, physical, True)
+        elif overwatch < 4 or max(stun, physical) + 3 >= 7:
+            yield 1, (found, overwatch, stun, physical, False)
+        else:
+            rolls = exact.joint(lambda a, b: (min(a, 2), max(3 - b, 0)), exact.hits(4 - hurt), exact.hits(2))
+            for (hits, boxes), p in rolls.items():
+                yield p, (found, overwatch - hits, stun + boxes * (hits <= 1), physical + boxes * (hits > 1), False)
+
+    settings = {"pool": 5, "host": 2, "patrol": False, "rules.convergence": 12, "rules.cleaner_fading": 1}
+    settings |= {"cleaner_level": 2, "clean_at": 4, "resonance": 1, "cleaner_pool": 4, "fading_pool": 2, "boxes": 7}
+    assert_simulates("ransack", settings, exact.absorb((0, 0, 0, 0, False), step))

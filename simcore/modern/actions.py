@@ -54,7 +54,8 @@ def data_spike(p: Combat, dice: Dice, me: Persona, foe: Foe, enemy: Enemy, with_
     if net > 0:
         damage = attribute(p, me, Attribute.ATTACK) + net + program(p, me, Program.HAMMER)
         harm(dice, me, foe, enemy, max(damage - roll(dice, me, foe.soak, label=f"Resisting {damage} damage"), 0))
-    else:
+    elif net < 0:
+        dice.say("  The attack rebounds.")
         take_matrix_damage(p, dice, me, -net)
     return against
 

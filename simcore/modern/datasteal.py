@@ -20,7 +20,7 @@ from simcore.modern.actions import (
     urgency,
 )
 from simcore.modern.decker import Attribute, Program, joined
-from simcore.modern.foes import Attack, Effect, Enemy, Foe, attack, foe_of, has_work
+from simcore.modern.foes import Attack, Effect, Enemy, Foe, attack, foe_of
 from simcore.modern.host import Host, host_setting
 from simcore.modern.persona import (
     Combat,
@@ -39,7 +39,7 @@ from simcore.modern.persona import (
     wants_out,
 )
 from simcore.modern.ransack import IntrusionRules, Opposition, finds_item, host_defense, patrol_scan, scan_limit
-from simcore.modern.rolls import opposed
+from simcore.modern.rolls import Limits, opposed
 from simcore.modern.tactics import Job, SpareAction, Step, datasteal_step, task_in_hand
 
 MOST_IC = 16
@@ -116,9 +116,14 @@ class Datasteal(Combat):
         locking = any(each.locks for each in self.ic)
         if not locking:
             yield from because("none of this host's IC link-locks", "decker.hardware", "rules.knockout_dumpshock")
-        # Wounds can leave a locked decker with a few dice unable to jack out, and so forced to fight.
+        # Whatever the tactics, a locked decker with no dice to jack out with has to fight.
         if self.tactics.spare_action != SpareAction.ATTACK and not locking:
-            yield from because("with these tactics the decker never attacks", "decker.cybercombat")
+            unarmed = "decker.cybercombat", "rules.programs.hammer"
+            yield from because("with these tactics the decker never attacks", *unarmed)
+            if all(each.matrix != Attribute.ATTACK for each in self.ic):
+                yield from because("neither the decker nor this host's IC uses Attack", "decker.attack")
+        if self.rules.limits == Limits.OFF:
+            yield "rules.programs.exploit", "it raises a limit, and limits are off"
 
 
 class Security(State):
@@ -284,7 +289,7 @@ def combat_turn(p: Datasteal, dice: Dice, me: Persona, job: Job, host: Security)
             decker_acts(p, dice, me, job, host)
         else:
             host.ic[next_up].passes += 1
-            if job.inside and has_work(p, me, p.ic[next_up]):
+            if job.inside:
                 attack(p, dice, me, p.ic[next_up], host.ic[next_up])
     job.alarmed_turns += job.alarmed
 

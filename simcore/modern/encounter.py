@@ -162,7 +162,8 @@ class Wild(Combat):
             "tactics.least_dice",
             "tactics.spare_action",
         )
-        yield from because("it is for runs on hosts", *in_hosts, "rules.most_marks")
+        host_programs = "rules.programs.exploit", "rules.programs.search", "rules.programs.sneak"
+        yield from because("it is for runs on hosts", *in_hosts, *host_programs, "rules.most_marks")
         met = [kind for kind in Kind if self.shares[kind]]
         breed = _breed(self) if Kind.TECHNOCRITTER in met else None
         absent = [f"rules.foes.{key(kind)}" for kind in Kind if kind not in met]
@@ -238,6 +239,7 @@ def hide(p: Wild, dice: Dice, me: Persona, foe: Foe) -> bool:
     limit = limit_of(p, me, Attribute.SLEAZE, 0)
     hidden = net_against(p, dice, me, p.hide_pool, limit, against, True, label="Hide") > 0
     if not hidden:
+        dice.say(f"  {foe.name} is not fooled.")
         gain_mark(p, dice, me)
     dice.say("The decker slips away." if hidden else "")
     return hidden

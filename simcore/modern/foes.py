@@ -114,15 +114,24 @@ def harm(dice: Dice, me: Persona, foe: Foe, enemy: Enemy, boxes: int) -> None:
         enemy.running = enemy.locking = False
 
 
-def has_work(p: Combat, me: Persona, foe: Foe) -> bool:
+def has_work(p: Combat, me: Persona, foe: Foe, enemy: Enemy) -> bool:
     """A foe that could do nothing with a hit does not risk the backlash of a miss."""
-    if foe.effect == Effect.TRACE and me.traced:
-        return False
-    return me.marks >= foe.marks and not (foe.effect == Effect.MARK and me.marks == p.rules.most_marks)
+    effect = foe.effect
+    if effect == Effect.MARK or (effect == Effect.TAR and enemy.locking):
+        done = me.marks == p.rules.most_marks
+    else:
+        done = bool(
+            (effect == Effect.TRACE and me.traced)
+            or (effect == Effect.BERSERK and me.berserk)
+            or (effect == Effect.HOLD and me.held)
+        )
+    return me.marks >= foe.marks and not done
 
 
 def attack(p: Combat, dice: Dice, me: Persona, foe: Foe, enemy: Enemy) -> None:
     """A foe's action. A miss costs it the defender's net hits."""
+    if not has_work(p, me, foe, enemy):
+        return
     dice.say(f"{foe.name} attacks")
     defense = p.mentals[foe.mental] + attribute(p, me, foe.matrix) - penalty(p, me)
     if me.defending:
@@ -131,6 +140,7 @@ def attack(p: Combat, dice: Dice, me: Persona, foe: Foe, enemy: Enemy) -> None:
         defense += program(p, me, Program.SNEAK)
     net = capped(dice, roll(dice, me, foe.pool, label="Attack"), foe.limit) - roll(dice, me, defense, label="Defence")
     if net <= 0:
+        dice.say("  The attack rebounds." if net else "")
         harm(dice, me, foe, enemy, -net)
         return
     take_effect(p, dice, me, foe, enemy, net)

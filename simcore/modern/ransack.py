@@ -149,7 +149,7 @@ class RansackResult(Outcome):
 
 def finds_item(rules: IntrusionRules, dice: Dice, edge: int, hits_before: int, hits_now: int) -> tuple[bool, int]:
     """Every third hit of the running total earns a roll of Edge, and any hit finds the item. Also counts the rolls."""
-    earned = hits_now // rules.item_hits - hits_before // rules.item_hits
+    earned = hits_now // rules.item_hits - hits_before // rules.item_hits if edge > 0 else 0
     for roll in range(earned):
         if dice.hits(edge, label="Edge, for the item") > 0:
             return True, roll + 1

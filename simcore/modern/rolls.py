@@ -81,7 +81,7 @@ def opposed(dice: Dice, pool: int, limit: int, opposing: int, *, label: str) -> 
     if limit == NONE:
         return dice.net_hits(pool, opposing, label=label)
     hits = capped(dice, dice.hits(pool, label=label), limit)
-    return max(hits - dice.hits(opposing, label="Defence"), 0)
+    return max(hits - dice.hits(opposing, label="Defence"), 0) if opposing > 0 else hits
 
 
 def glitches(rules: GlitchRules, dice: Dice, pool: int, hits: int) -> bool:

@@ -1,0 +1,104 @@
+"""Character sheets: what they come to, what wins over them, and what is refused."""
+
+import pytest
+from support import settings_of
+
+import simcore
+
+JYNX = """
+logic = 5
+intuition = 6
+willpower = 4
+charisma = 3
+body = 2
+reaction = 3
+edge = 3
+resonance = 6
+computer = 6
+software = 4
+sprite_dice = 6
+"""
+MALTA = 'base = "rookie"\nsim = "ar"\nanalytical_mind = true\nagent_dice = 4\n'
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "decker.toml").write_text(text)
+        return {"decker": str(tmp_path / "decker.toml")}
+
+    return save
+
+
+def test_jynx_searches_and_ransacks_with_twenty_dice(saved):
+    assert [settings_of(name, saved(JYNX)).pool for name in ("leads", "dossier", "ransack")] == [20, 20, 20]
+
+
+def test_malta_searches_with_fourteen_dice_in_a_third_of_the_time(saved):
+    p = settings_of("leads", saved(MALTA))
+    assert (p.pool, p.minutes, p.edge) == (14, 240, 2)
+
+
+def test_a_technomancer_has_a_living_persona(saved):
+    p = settings_of("ransack", saved(JYNX) | {"cleaner_level": 3}, "sr5-book")
+    assert (p.pool, p.limit, p.sneak_pool, p.cleaner_pool, p.fading_pool, p.boxes) == (18, 5, 11, 10, 10, 9)
+    assert settings_of("datasteal", saved(JYNX), "modern").attributes == (3, 6, 5, 4)
+    assert settings_of("datasteal", saved(JYNX), "modern").hack_pool == 5 - 1 + 2 - 2
+    assert settings_of("paradigm", saved(JYNX)).pool == 6
+
+
+@pytest.mark.parametrize(
+    ("scenario", "settings", "expected"),
+    [
+        ("hit-test", {}, {"pool": 18, "limit": 5, "edge": 4, "skill": 8}),
+        ("extended-test", {"decker.sim": "cold"}, {"pool": 16, "limit": 5}),
+        ("question", {"analytical_mind": False, "decker.sprite_dice": 12}, {"pool": 24, "minutes": 30}),
+        ("ransack", {"marked": False}, {"pool": 16, "sneak_pool": 16, "hack_pool": 16, "hack_limit": 10, "passes": 3}),
+        ("ransack", {"patrol": False, "decker.programs": "search+toolbox"}, {"pool": 20, "limit": 6}),
+        ("node-search", {"pattern": "track-line"}, {"pool": 15, "assistant_pool": 15, "skill": 7, "limit": 9}),
+        ("refactor", {"rules.foundation_hot_sim": True}, {"pool": 18, "limit": 9}),
+        ("paradigm", {}, {"pool": 4}),
+        ("host-build", {"pool": 3, "limit": "none"}, {"pool": 3, "limit": -1, "refactor_pool": 16, "edge": 4}),
+    ],
+)
+def test_the_pro_fills_what_is_not_given_outright(scenario, settings, expected):
+    p = settings_of(scenario, {"decker": "pro"} | settings, "sr5-book")
+    assert {name: getattr(p, name) for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("scenario", "settings", "message"),
+    [
+        ("leads", {"decker.logic": 5}, "no decker is named"),
+        ("leads", {"rules.hot_sim_dice": 1}, "there is no decker"),
+        ("leads", {"decker": "pro", "decker.firewall": 5}, "decker.firewall would be ignored"),
+        ("leads", {"decker": "pro", "pool": 9, "decker.computer": 5}, "decker.computer would be ignored"),
+        ("leads", {"decker": "pro", "decker.edge": 5}, "decker.edge would be ignored"),
+        ("datasteal", {"decker.resonance": 5, "decker.sleaze": 5}, "decker.sleaze would be ignored"),
+        ("datasteal", {"decker.software": 5}, "decker.software would be ignored"),
+        ("wild-encounter", {"decker.sim": "cold"}, "decker.sim would be ignored"),
+        ("datasteal", {"decker.device_rating": 2}, "a program for each point"),
+        ("datasteal", {"decker.programs": "armor+armor"}, "twice"),
+        ("datasteal", {"decker.resonance": 5, "decker.sim": "cold"}, "no cold sim"),
+        ("refactor", {"decker": "pro", "decker.software": 0}, "allows no defaulting"),
+        ("ransack", {"decker": "pro", "cleaner_level": 3}, "Only a technomancer"),
+    ],
+)
+def test_refusals(scenario, settings, message):
+    with pytest.raises(simcore.BadInput, match=message):
+        settings_of(scenario, settings, "modern")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (JYNX + "sleaze = 7", "a technomancer has no deck"),
+        (JYNX.replace("resonance = 6", ""), "decker.device_rating is missing"),
+        (JYNX.replace("logic = 5", ""), "decker.logic is missing"),
+        (MALTA + "hackng = 3", "Did you mean 'hacking'"),
+        (MALTA + 'programs = ["armour"]', "Did you mean 'armor'"),
+    ],
+)
+def test_bad_files(saved, text, message):
+    with pytest.raises(simcore.BadInput, match=message):
+        settings_of("leads", saved(text))
