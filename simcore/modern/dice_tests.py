@@ -1,9 +1,11 @@
 """The plain tests of the modern rules."""
 
 from simcore.dice import MOST_POOL, Dice
-from simcore.engine import NONE, Impossible, Outcome, Settings, Unused, because, metric, scenario, setting
+from simcore.engine import NONE, Outcome, Unused, because, metric, scenario, setting
+from simcore.modern import pools
+from simcore.modern.decker import DeckerRules
+from simcore.modern.filling import EdgeTest, Filled, FromDecker, limit_setting, pool_setting
 from simcore.modern.rolls import (
-    MOST_EDGE,
     MOST_SKILL,
     MOST_TEAM,
     EdgeUse,
@@ -13,44 +15,47 @@ from simcore.modern.rolls import (
     can_go_on,
     extended_roll,
     glitches,
-    limit_setting,
     teamwork,
     unused_extended,
-    unused_limits,
     with_edge,
 )
 
 
-class HitTest(Settings):
-    pool: int = setting("dice rolled", 12, 0, MOST_POOL)
-    opposing: int = setting("the defender's dice, in an opposed test", NONE, 0, MOST_POOL)
-    threshold: int = setting("hits needed; in an opposed test, net hits", 1, 1, MOST_POOL)
+class HitRules(GlitchRules, DeckerRules):
+    pass
+
+
+class HitTest(EdgeTest):
+    pool: int = pool_setting("dice rolled; a decker's are those of a Matrix Search", pools.search_pool, 12)
+    opposing: int = setting("the defender's dice, in an opposed test", NONE, 0, MOST_POOL, better="lower")
+    threshold: int = setting("hits needed; in an opposed test, net hits", 1, 1, MOST_POOL, better="lower")
     limit: int = limit_setting()
-    edge_use: EdgeUse = setting("how a point of Edge is spent; it is spent whatever the dice show", EdgeUse.NONE)
-    edge: int = setting("the Edge attribute", 3, 0, MOST_EDGE)
-    assistants: int = setting("assistants in a teamwork test", 0, 0, MOST_TEAM)
-    assistant_pool: int = setting("each assistant's dice", 8, 0, MOST_POOL)
-    skill: int = setting("the leader's skill, which caps teamwork dice", 6, 0, MOST_SKILL)
-    rules: GlitchRules
+    edge_use: EdgeUse = setting(
+        "how a point of Edge is spent; it is spent whatever the dice show", EdgeUse.NONE, chosen=True
+    )
+    assistants: int = setting("assistants in a teamwork test", 0, 0, MOST_TEAM, better="higher")
+    assistant_pool: int = setting("each assistant's dice", 8, 0, MOST_POOL, better="higher")
+    skill: int = setting(
+        "the leader's skill, which caps teamwork dice",
+        FromDecker(lambda p: p.decker.computer, 6),
+        0,
+        MOST_SKILL,
+        better="higher",
+    )
+    rules: HitRules
 
-    def check(self) -> None:
-        if self.edge_use != EdgeUse.NONE and self.edge == 0:
-            raise Impossible(f"edge_use={self.edge_use} spends a point of Edge, but edge=0. Use edge=1 or more.")
-
-    def unused(self) -> Unused:
-        yield from unused_limits(self.rules)
-        if self.edge_use == EdgeUse.NONE:
-            yield "edge", "no Edge is spent without edge_use=push, push-after or second-chance"
+    def idle(self) -> Unused:
+        yield from super().idle()
         if self.assistants == 0:
             yield from because("without assistants there is no teamwork", "assistant_pool", "skill")
 
 
 class HitResult(Outcome):
-    success: bool = metric("the test succeeds")
-    hits: int = metric("hits")
-    net_hits: int = metric("hits beyond the defender's, or else beyond the threshold")
-    glitch: bool = metric("the roll glitches")
-    critical_glitch: bool = metric("the roll glitches with no hits")
+    success: bool = metric("the test succeeds", better="higher")
+    hits: int = metric("hits", better="higher")
+    net_hits: int = metric("hits beyond the defender's, or else beyond the threshold", better="higher")
+    glitch: bool = metric("the roll glitches", better="lower")
+    critical_glitch: bool = metric("the roll glitches with no hits", better="lower")
 
 
 @scenario(rules="modern")
@@ -70,21 +75,25 @@ def hit_test(p: HitTest, dice: Dice, out: HitResult) -> None:
         out.success = out.net_hits >= p.threshold
 
 
-class ExtendedTest(Settings):
-    pool: int = setting("dice in the first roll", 12, 0, MOST_POOL)
-    threshold: int = setting("hits needed in all", 18, 1, 5000)
-    limit: int = limit_setting()
-    max_rolls: int = setting("the rolls that there is time for", NONE, 1, 1000)
-    rules: ExtendedRules
+class ExtendedTestRules(ExtendedRules, DeckerRules):
+    pass
 
-    def unused(self) -> Unused:
+
+class ExtendedTest(Filled):
+    pool: int = pool_setting("dice in the first roll; a decker's are those of a Matrix Search", pools.search_pool, 12)
+    threshold: int = setting("hits needed in all", 18, 1, 5000, better="lower")
+    limit: int = limit_setting()
+    max_rolls: int = setting("the rolls that there is time for", NONE, 1, 1000, better="higher")
+    rules: ExtendedTestRules
+
+    def idle(self) -> Unused:
         return unused_extended(self.rules)
 
 
 class ExtendedResult(Outcome):
-    success: bool = metric("the test succeeds")
-    rolls: int = metric("rolls")
-    hits: int = metric("hits in all")
+    success: bool = metric("the test succeeds", better="higher")
+    rolls: int = metric("rolls", better="lower")
+    hits: int = metric("hits in all", better="higher")
     timed_out: bool = metric("the trial is stopped at the roll cap", warning=True)
 
 
