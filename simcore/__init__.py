@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         sensitivity,
         solve,
     )
+    from simcore.hosts import roll_host, show_host
 
 __all__ = [
     "BadInput",
@@ -34,9 +35,11 @@ __all__ = [
     "odds",
     "replay",
     "report",
+    "roll_host",
     "rulesets",
     "scenarios",
     "sensitivity",
+    "show_host",
     "solve",
 ]
 
@@ -44,7 +47,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `simcore --help` does not wait for NumPy.
     if name in __all__:
-        return getattr(importlib.import_module("simcore.api"), name)
+        return getattr(importlib.import_module("simcore.hosts" if name.endswith("_host") else "simcore.api"), name)
     raise AttributeError(f"module 'simcore' has no attribute '{name}'")
 
 

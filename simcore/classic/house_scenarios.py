@@ -260,7 +260,8 @@ class EditHost(HouseJob):
         if self.swap_with and self.effect == HostEdit.CHANGE and self.swap_with.subsystem != self.target.subsystem:
             raise Impossible(
                 "Two operations can be switched only within one subsystem. "
-                f"Here {self.target.name} is {self.target.subsystem} and {self.swap_with.name} is {self.swap_with.subsystem}."
+                f"Here {self.target.name} is {self.target.subsystem} "
+                f"and {self.swap_with.name} is {self.swap_with.subsystem}."
             )
         super().check()
 

@@ -4,8 +4,8 @@ from enum import auto
 
 from simcore.classic.job import Job
 from simcore.classic.programs import Menace
-from simcore.classic.rulings import HostChecks, Refresh
-from simcore.classic.standing import can_attack, full_pool, is_located
+from simcore.classic.rulings import HostChecks, Refresh, Suppression
+from simcore.classic.standing import can_attack, detection_factor, full_pool, is_located
 from simcore.classic.state import Exit, Ice, Remedy, Run, Status
 from simcore.classic.tactics_settings import Maneuver, Response
 from simcore.classic.tasks import CHECK_FILE, DECRYPT, DISARM, LOG_OFF, LOOK_AHEAD, Effect
@@ -29,7 +29,8 @@ Decision = tuple[Move, int, int]
 
 
 def wants_to_suppress(p: Job, run: Run) -> bool:
-    return run.suppressed < p.tactics.suppress
+    too_dear = p.rules.suppression == Suppression.DETECTION_FACTOR and detection_factor(p, run) <= p.tactics.least_stealth
+    return run.suppressed < p.tactics.suppress and not too_dear
 
 
 def is_threat(p: Job, run: Run, ice: Ice) -> bool:
@@ -72,9 +73,13 @@ def decide(p: Job, run: Run, dice: Dice) -> Decision:
     return leave(p, run)
 
 
+def is_badly_hurt(p: Job, run: Run) -> bool:
+    return max(run.icon_boxes, run.stun, run.wounds) >= p.tactics.retreat_boxes
+
+
 def gives_up(p: Job, run: Run, dice: Dice) -> bool:
     tactics, mind = p.tactics, run.mind
-    if max(run.icon_boxes, run.stun, run.wounds) >= tactics.retreat_boxes:
+    if is_badly_hurt(p, run):
         dice.say("The decker gives up: too badly hurt.")
     elif p.duel:
         return False
@@ -116,6 +121,7 @@ def leave(p: Job, run: Run) -> Decision:
         return Move.STOP, 0, 0
     subsystem = p.tasks[LOG_OFF].subsystem
     hurried = run.mind.logoff_failures >= p.tactics.logoff_tries or (run.done and p.way_out == Exit.JACKED_OUT)
+    hurried = hurried or (is_badly_hurt(p, run) and under_attack(p, run))
     if hurried or is_barred(run, LOG_OFF, subsystem) or obstacle(run, subsystem, Effect.LOGOFF) != NONE:
         return Move.JACK_OUT, 0, 0
     return Move.WAIT if can_wait_for_pool(p, run) else Move.PERFORM, LOG_OFF, subsystem

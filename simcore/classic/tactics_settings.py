@@ -24,6 +24,7 @@ class Tactics(Settings):
     response: Response = stat("what to do about IC that attacks", chosen=True)
     defense_percent: int = stat("share of the Hacking Pool kept for defence while under attack", 0, 100, chosen=True)
     suppress: int = stat("the most crashed IC to suppress", 0, 20, chosen=True)
+    least_stealth: int = stat("the Detection Factor that suppressing may not go below", 0, 50, chosen=True)
     crashes_watchers: bool = stat("also fight reactive IC, once it is located", chosen=True)
     retreat_boxes: int = stat("give up at this much damage on any Condition Monitor", 1, 40, chosen=True)
     retreat_alert: Alert = stat("give up on noticing this alert; none for never", chosen=True)

@@ -9,6 +9,7 @@ import click
 
 import simcore
 from simcore.cli import analysis, shared
+from simcore.cli.host import host
 from simcore.errors import BadInput, unknown
 
 
@@ -27,6 +28,7 @@ def cli() -> None:
 
 for command in analysis.COMMANDS:
     cli.add_command(command)
+cli.add_command(host)
 
 
 @cli.command()

@@ -45,7 +45,7 @@ class Runner:
     """Runs cells of one scenario. Kernels and compiling stay off the calling thread, which is free to take Ctrl-C."""
 
     def __init__(self, scenario: Scenario, cells: Sequence[Settings], workers: int) -> None:
-        self.scenario, self.cells, self._workers = scenario, cells, workers
+        self.scenario, self.cells, self._workers = scenario.suited_to(cells), cells, workers
         self._lowest = [field.low for field in scenario.outcome.fields.values()]
         self._pool = ThreadPoolExecutor(workers, thread_name_prefix="simcore")
         self._stop = np.zeros(1, np.int64)
