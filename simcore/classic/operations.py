@@ -104,7 +104,7 @@ def locking_traces(p: Job, run: Run) -> int:
 def take_effect(p: Job, run: Run, dice: Dice, task: Task, net: int) -> None:
     effect = task.effect
     if effect == Effect.LOGON:
-        run.online = True
+        run.online = run.asleep = True
     elif effect == Effect.LOGOFF:
         run.exit = Exit.LOGGED_OFF
     elif effect == Effect.SWITCH_GRID:

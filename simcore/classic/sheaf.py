@@ -4,7 +4,7 @@ from simcore.classic.hooks import WAKES
 from simcore.classic.job import Job
 from simcore.classic.programs import MOST_PROGRAMS, Link, Menace, program_text
 from simcore.classic.rulings import Reset, Spotting, TallyCap
-from simcore.classic.sheaf_rolling import add_program, list_steps
+from simcore.classic.sheaf_rolling import add_program, list_steps, put_to_sleep
 from simcore.classic.standing import decker_penalty, ic_rating
 from simcore.classic.state import Exit, Ice, Run, Status, roll_d6, test
 from simcore.classic.tasks import SecurityEdit, Task
@@ -34,7 +34,7 @@ def react(p: Job, run: Run, dice: Dice) -> None:
             run.fired += 1
             run.asleep = True
     if run.asleep:
-        run.asleep = not run.online
+        run.asleep = False
         for index in range(run.ice_count):
             ice = run.ice[index]
             called = ice.sprung if ice.link == Link.TRAPPED else ice.step < run.fired
@@ -75,10 +75,7 @@ def count_down(p: Job, run: Run, dice: Dice) -> None:
 
 def wake(p: Job, run: Run, dice: Dice, index: int) -> None:
     ice, rules = run.ice[index], p.rules
-    ice.status, ice.attacks, ice.actor.score, ice.actor.passes = Status.RUNNING, ice.type.proactive, NONE, NONE
-    ice.known = ice.boxes = ice.gained_dice = ice.gained_rating = ice.guards = ice.timer = 0
-    ice.evaded = ice.handicap = ice.opening = 0
-    ice.engaged = ice.provoked = False
+    ice.status, ice.attacks = Status.RUNNING, ice.type.proactive
     ice.icon = run.ice[index - 1].icon if ice.link == Link.PART else index
     run.ic_met += ice.link != Link.PART
     run.newcomers = True
@@ -192,4 +189,5 @@ def cool_down(p: Job, run: Run, dice: Dice) -> None:
     for index in range(run.ice_count):
         ice = run.ice[index]
         if ice.status == Status.RUNNING or ice.step >= run.fired:
-            ice.status, ice.sprung = Status.WAITING, ice.sprung and ice.step < run.fired
+            put_to_sleep(ice)
+            ice.sprung &= ice.step < run.fired

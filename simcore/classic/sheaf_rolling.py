@@ -3,9 +3,10 @@
 from simcore.classic.job import Job
 from simcore.classic.programs import MOST_PROGRAMS, MOST_STEPS, Grouping, Link, Program
 from simcore.classic.rulings import Band, IcTable
-from simcore.classic.state import Exit, Ice, Run, Status
+from simcore.classic.state import Exit, Ice, Remedy, Run, Status
 from simcore.classic.words import Alert
 from simcore.dice import Dice
+from simcore.engine import NONE
 
 # The most programs that one rolled step adds: a Construct with its parts, and a security decker.
 LARGEST_STEP = 5
@@ -13,16 +14,20 @@ LARGEST_STEP = 5
 
 def add_program(run: Run, program: Program, step: int) -> Ice:
     ice = run.ice[run.ice_count]
+    ice.type, ice.rating, ice.target, ice.step = program.type, program.rating, program.target, step
+    ice.options, ice.expert, ice.party, ice.link = program.options, program.expert, program.party, program.link
+    ice.icon, ice.sprung = run.ice_count, False
+    put_to_sleep(ice)
     run.ice_count += 1
-    become(ice, program)
-    ice.step = step
     return ice
 
 
-def become(ice: Ice, program: Program) -> None:
-    ice.type, ice.rating, ice.target = program.type, program.rating, program.target
-    ice.options, ice.expert, ice.party, ice.link = program.options, program.expert, program.party, program.link
-    ice.status, ice.sprung = Status.WAITING, False
+def put_to_sleep(ice: Ice) -> None:
+    ice.status, ice.remedy = Status.WAITING, Remedy.CRASH
+    ice.attacks = ice.engaged = ice.provoked = False
+    ice.actor.score = ice.actor.passes = NONE
+    ice.known = ice.boxes = ice.gained_dice = ice.gained_rating = ice.guards = ice.timer = 0
+    ice.evaded = ice.handicap = ice.opening = 0
 
 
 def list_steps(p: Job, run: Run, dice: Dice, last: int) -> bool:

@@ -105,8 +105,16 @@ class Mind(State):
     next_black: bool
     maneuvered: bool  # in this action
 
+    # The IC as last surveyed.
+    foe: int  # the icon to fight, or NONE
+    under_attack: bool
+    frightened: bool
+    guarded: int  # a bit for each subsystem that some IC guards
+
 
 class Run(State):
+    uncleared = "ice"
+
     host: Machine
     peak_tally: int
     alert: Alert

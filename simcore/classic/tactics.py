@@ -5,8 +5,8 @@ from enum import auto
 from simcore.classic.job import Job
 from simcore.classic.programs import Menace
 from simcore.classic.rulings import HostChecks, Refresh, Suppression
-from simcore.classic.standing import can_attack, detection_factor, full_pool, is_located
-from simcore.classic.state import Exit, Ice, Remedy, Run, Status
+from simcore.classic.standing import can_attack, detection_factor, full_pool
+from simcore.classic.state import Exit, Remedy, Run, Status
 from simcore.classic.tactics_settings import Maneuver, Response
 from simcore.classic.tasks import CHECK_FILE, DECRYPT, DISARM, LOG_OFF, LOOK_AHEAD, Effect
 from simcore.classic.words import Alert, Attribute, Subsystem, Utility
@@ -29,35 +29,50 @@ Decision = tuple[Move, int, int]
 
 
 def wants_to_suppress(p: Job, run: Run) -> bool:
-    too_dear = p.rules.suppression == Suppression.DETECTION_FACTOR and detection_factor(p, run) <= p.tactics.least_stealth
+    costs_stealth = p.rules.suppression == Suppression.DETECTION_FACTOR
+    too_dear = costs_stealth and detection_factor(p, run) <= p.tactics.least_stealth
     return run.suppressed < p.tactics.suppress and not too_dear
 
 
-def is_threat(p: Job, run: Run, ice: Ice) -> bool:
-    return ice.attacks and is_located(p, ice) and run.ice[ice.icon].evaded == 0
+def survey(p: Job, run: Run) -> None:
+    """Size up the IC that the decker knows of.
 
-
-def under_attack(p: Job, run: Run) -> bool:
-    if run.in_combat:
-        for index in range(run.ice_count):
-            if is_threat(p, run, run.ice[index]):
-                return True
-    return False
+    The foe is one that attacks before one that watches, Black IC first, and then the nearest to crashing.
+    This runs before every move, so it uses & and |, which cost no mispredicted branches.
+    """
+    tactics, located = p.tactics, p.rules.located_successes
+    foe, greatest, under_attack, frightened, guarded = NONE, 0, False, False, 0
+    for index in range(run.ice_count):
+        ice, icon = run.ice[index], run.ice[run.ice[index].icon]
+        running, black = ice.status == Status.RUNNING, ice.type.menace == Menace.BLACK
+        known = ice.known * running
+        threat = (known >= located) & (ice.attacks != 0) & (icon.evaded == 0)
+        watcher = (known >= located) & (p.duel | (tactics.crashes_watchers & (ice.attacks | ice.guards == 0)))
+        urgency = (threat | watcher) * (1 + 1000 * threat + 100 * black + icon.boxes)
+        foe, greatest = ice.icon if urgency > greatest else foe, max(urgency, greatest)
+        dreaded = (tactics.flees_black & black & (known >= located - 1)) | (tactics.flees_trace & (ice.timer > 0))
+        under_attack |= threat
+        frightened |= (known > 0) & (dreaded != 0)
+        guarded |= ice.guards * running
+    mind = run.mind
+    mind.foe, mind.under_attack, mind.guarded = foe, under_attack, guarded
+    mind.frightened = frightened | (under_attack & (tactics.response == Response.FLEE))
 
 
 def pool_for_action(p: Job, run: Run) -> int:
     """All that is left, less what is kept for defence."""
-    return run.pool - (full_pool(p, run) * p.tactics.defense_percent // 100 if under_attack(p, run) else 0)
+    return run.pool - (full_pool(p, run) * p.tactics.defense_percent // 100 if run.mind.under_attack else 0)
 
 
 def job_done(p: Job, run: Run) -> bool:
     if p.duel:
-        return foe(p, run) == NONE and not run.asleep and not run.traced
+        return run.mind.foe == NONE and not run.asleep and not run.traced
     return run.task == p.task_count and (run.transfer <= 0 or run.loading != Utility.NONE) and not run.data_lost
 
 
 def decide(p: Job, run: Run, dice: Dice) -> Decision:
     mind = run.mind
+    survey(p, run)
     if run.icon_boxes >= p.rules.monitor:  # Only Black IC keeps a crashed icon connected.
         mind.leaving = True
         return Move.JACK_OUT, 0, 0
@@ -95,25 +110,11 @@ def gives_up(p: Job, run: Run, dice: Dice) -> bool:
         Alert.NONE < tactics.retreat_alert <= mind.next_alert or (tactics.flees_black and mind.next_black)
     ):
         dice.say("The decker gives up before the next trigger step.")
-    elif frightened(p, run):
+    elif mind.frightened:
         dice.say("The decker gives up, rather than face this IC.")
     else:
         return False
     return True
-
-
-def frightened(p: Job, run: Run) -> bool:
-    tactics = p.tactics
-    for index in range(run.ice_count):
-        ice = run.ice[index]
-        if ice.status == Status.RUNNING and ice.known > 0:
-            if tactics.flees_black and ice.type.menace == Menace.BLACK and ice.known >= p.rules.located_successes - 1:
-                return True
-            if (tactics.flees_trace and ice.timer > 0) or (
-                tactics.response == Response.FLEE and is_threat(p, run, ice)
-            ):
-                return True
-    return False
 
 
 def leave(p: Job, run: Run) -> Decision:
@@ -121,14 +122,14 @@ def leave(p: Job, run: Run) -> Decision:
         return Move.STOP, 0, 0
     subsystem = p.tasks[LOG_OFF].subsystem
     hurried = run.mind.logoff_failures >= p.tactics.logoff_tries or (run.done and p.way_out == Exit.JACKED_OUT)
-    hurried = hurried or (is_badly_hurt(p, run) and under_attack(p, run))
+    hurried = hurried or (is_badly_hurt(p, run) and run.mind.under_attack)
     if hurried or is_barred(run, LOG_OFF, subsystem) or obstacle(run, subsystem, Effect.LOGOFF) != NONE:
         return Move.JACK_OUT, 0, 0
     return Move.WAIT if can_wait_for_pool(p, run) else Move.PERFORM, LOG_OFF, subsystem
 
 
 def press_on(p: Job, run: Run) -> Decision:
-    target = foe(p, run) if p.duel or p.tactics.response == Response.FIGHT else NONE
+    target = run.mind.foe if p.duel or p.tactics.response == Response.FIGHT else NONE
     if target != NONE and (can_attack(run) or p.duel):
         return fight(p, run, target)
     if p.duel:
@@ -174,25 +175,6 @@ def fight(p: Job, run: Run, target: int) -> Decision:
     return Move.ATTACK, target, 0
 
 
-def foe(p: Job, run: Run) -> int:
-    """The icon to fight: one that attacks before one that watches, Black IC first, and then the nearest to crashing."""
-    best, best_urgency = NONE, -1
-    for index in range(run.ice_count):
-        ice = run.ice[index]
-        threat = is_threat(p, run, ice)
-        watching = is_located(p, ice) and (
-            p.duel or (p.tactics.crashes_watchers and not ice.attacks and not ice.guards)
-        )
-        urgency = (
-            1000 * threat + 100 * (ice.type.menace == Menace.BLACK) + run.ice[ice.icon].boxes
-            if threat or watching
-            else -1
-        )
-        if urgency > best_urgency:
-            best, best_urgency = ice.icon, urgency
-    return best
-
-
 def is_barred(run: Run, task: int, subsystem: int) -> bool:
     """The operation has been disabled, or its subsystem brought to 0."""
     return run.disabled >> task & 1 == 1 or run.host.ratings[subsystem] == 0
@@ -200,6 +182,8 @@ def is_barred(run: Run, task: int, subsystem: int) -> bool:
 
 def obstacle(run: Run, subsystem: int, effect: Effect) -> int:
     """Known IC that stands in an operation's way. A wall stops them all; a guard, those that touch what it guards."""
+    if not run.mind.guarded >> subsystem & 1:
+        return NONE
     touches = Effect.ACCESS <= effect <= Effect.LOGON
     for index in range(run.ice_count):
         ice = run.ice[index]
@@ -214,4 +198,4 @@ def can_wait_for_pool(p: Job, run: Run) -> bool:
     if run.pool >= min(full_pool(p, run), p.decker.computer) or run.mind.alert == Alert.SHUTDOWN:
         return False
     costs_tally = p.rules.pool_refresh == Refresh.TURN and p.rules.host_checks == HostChecks.TURN
-    return not costs_tally and not under_attack(p, run)
+    return not costs_tally and not run.mind.under_attack

@@ -152,21 +152,18 @@ def ic_initiative(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
 
 def precedence(p: Job, actor: Actor) -> int:
     """The highest acts next; 0 has no action left."""
-    if actor.score <= 0:
-        return 0
-    return actor.score + (1000 * (1000 - actor.passes) if p.rules.initiative_order == Order.PASSES else 0)
+    by_passes = p.rules.initiative_order == Order.PASSES
+    return (actor.score > 0) * (actor.score + by_passes * 1000 * (1000 - actor.passes))
 
 
 def next_actor(p: Job, run: Run) -> int:
-    best = precedence(p, run.actor)
-    actor = DECKER if best > 0 else NOBODY
-    if run.in_combat:
-        for index in range(run.ice_count):
-            ice = run.ice[index]
-            if ice.status == Status.RUNNING and ice.attacks:
-                own = precedence(p, ice.actor)
-                if own > best or (own == best and actor == DECKER and p.rules.initiative_ties == Side.HOST):
-                    best, actor = own, index
+    # Doubled, with 1 more for the side that wins ties.
+    own, theirs = 2 * precedence(p, run.actor), p.rules.initiative_ties == Side.HOST
+    actor, best = DECKER if own > 0 else NOBODY, own + (own == 0 or not theirs)
+    for index in range(run.ice_count * run.in_combat):
+        ice = run.ice[index]
+        rank = (2 * precedence(p, ice.actor) + theirs) * ((ice.status == Status.RUNNING) & ice.attacks)
+        actor, best = index if rank > best else actor, max(rank, best)
     return actor
 
 
@@ -195,6 +192,8 @@ def decker_acts(p: Job, run: Run, dice: Dice) -> None:
             cost = Action.COMPLEX if is_held(run) else Action.FREE
         elif move == Move.STOP:
             run.exit = Exit.STOPPED
+        elif move == Move.WAIT and run.transfer > 0 and not run.in_combat:
+            run.actor.score = 0  # Nothing can change before the end of the turn.
         if move == Move.WAIT or move == Move.STOP or cost > left:
             return
         left -= cost
@@ -212,6 +211,8 @@ def decker_acts(p: Job, run: Run, dice: Dice) -> None:
         else:
             jack_out(p, run, dice)
         settle(p, run, dice)
+        if left == 0 and not run.mind.leaving and run.task < p.task_count:
+            return
 
 
 def reload(p: Job, run: Run, dice: Dice, utility: Utility) -> None:

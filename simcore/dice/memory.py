@@ -32,16 +32,18 @@ def _reader(stored: Any, returned: Any) -> Any:
     return intrinsic(read)
 
 
-def _add_at(typing: Any, address: Any, amount: Any) -> Any:
-    kind = types.unliteral(amount)
+def emit_add(builder: Any, address: Any, amount: Any) -> None:
+    pointer = builder.inttoptr(address, amount.type.as_pointer())
+    add = builder.add if isinstance(amount.type, ir.IntType) else builder.fadd
+    builder.store(add(builder.load(pointer), amount), pointer)
 
+
+def _add_at(typing: Any, address: Any, amount: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = builder.inttoptr(args[0], args[1].type.as_pointer())
-        add = builder.fadd if isinstance(kind, types.Float) else builder.add
-        builder.store(add(builder.load(pointer), args[1]), pointer)
+        emit_add(builder, *args)
         return context.get_dummy_value()
 
-    return types.none(types.int64, kind), emit
+    return types.none(types.int64, types.int64), emit
 
 
 def _call_at(typing: Any, address: Any, argument: Any) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 
 from simcore.dice.compiled import ENUMERATING, MOST_ROLLS, SAMPLING, begin, next_path
 from simcore.dice.memory import add_at, inlined, int_at, rarely
-from simcore.engine.stack import load_record
+from simcore.engine.stack import add_to_bins, any_bits, load_record
 
 JOB = np.dtype([(name, "i8") for name in ("settings", "histogram", "first", "last", "kept")])
 """The addresses of a cell's settings and histogram, the trials to play, and where to keep each one's metrics, or 0."""
@@ -33,15 +33,10 @@ JOB_BYTES = JOB.itemsize
 
 
 def count(histogram: int, width: int, values: Any, weight: Any) -> Any:
-    bits = 0
-    for value in values:
-        bits |= value
     # The width is a power of two, so this one test catches any value that is too large or negative.
-    if rarely(bits & -width != 0):
-        return bits
-    for value in values:
-        add_at(histogram + 8 * value, weight)
-        histogram += 8 * width
+    if rarely(any_bits(values) & -width != 0):
+        return any_bits(values)
+    add_to_bins(histogram, 8 * width, values, weight)
     return 0
 
 

@@ -31,6 +31,7 @@ class Record:
         own = {
             name: replace(vars(cls).get(name, Field("stat", "")), type=kind)
             for name, kind in inspect.get_annotations(cls, eval_str=True).items()
+            if name != "uncleared"
         }
         cls.fields = inherited | own
 
@@ -73,6 +74,9 @@ class State(Record):
     In a kernel it lives on the stack: pass it to other rules, but do not return it or store it in another State.
     Settings may be stored in one.
     """
+
+    uncleared: ClassVar[str] = ""
+    """A last field that is too large to clear for every trial. The rules must write each item before reading it."""
 
     def __init__(self) -> None:
         for name, field in self.fields.items():
@@ -121,7 +125,8 @@ def dtype(kind: Any) -> np.dtype[Any]:
         item, capacity, _ = series(kind)
         return np.dtype((dtype(item), (capacity,)))
     if is_a(kind, Record):
-        return np.dtype([(name, dtype(inner)) for name, inner in layout(kind).items()], align=True)
+        fields = [(name, dtype(inner)) for name, inner in layout(kind).items()]
+        return np.dtype(fields, align=True, metadata={"uncleared": getattr(kind, "uncleared", "")})
     return np.dtype(np.int64)
 
 

@@ -1,6 +1,7 @@
 """Records on a kernel's stack, where the compiler can keep their fields in registers and counts no references."""
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numba import from_dtype, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from simcore.dice.memory import emit_add
 from simcore.engine.records import Outcome, dtype
 
 _WORD = ir.IntType(64)
@@ -16,12 +18,13 @@ _WORD = ir.IntType(64)
 
 def blank_record(layout: np.dtype[Any]) -> Any:
     """A function for kernels that returns a record of zeros."""
-    record = from_dtype(layout)
+    record, uncleared = from_dtype(layout), layout.metadata and layout.metadata["uncleared"]
+    cleared = record.offset(uncleared) if uncleared else layout.itemsize
 
     def blank(typing: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, layout.itemsize // 8))
-            cgutils.memset(builder, words, context.get_constant(types.intp, layout.itemsize), 0)
+            cgutils.memset(builder, words, context.get_constant(types.intp, cleared), 0)
             return builder.bitcast(words, context.get_value_type(record))
 
         return record(), emit
@@ -83,4 +86,24 @@ def _load_record(typing: Any, record: Any, address: Any) -> Any:
     return types.none(record, types.int64), emit
 
 
+# Numba does not unroll a loop over a long tuple, so these two do it themselves.
+def _any_bits(typing: Any, values: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return reduce(builder.or_, cgutils.unpack_tuple(builder, args[0]))
+
+    return types.int64(values), emit
+
+
+def _add_to_bins(typing: Any, first_row: Any, row_bytes: Any, values: Any, weight: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        for row, value in enumerate(cgutils.unpack_tuple(builder, args[2])):
+            start = builder.add(args[0], builder.mul(args[1], _WORD(row)))
+            emit_add(builder, builder.add(start, builder.shl(value, _WORD(3))), args[3])
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64, values, weight), emit
+
+
+any_bits = intrinsic(_any_bits)
+add_to_bins = intrinsic(_add_to_bins)
 load_record = intrinsic(_load_record)

@@ -55,7 +55,7 @@ def translate(entry: Callable[..., Any], stand_ins: Mapping[Any, Any]) -> Progra
 
 def _identity(value: Any) -> str:
     if isinstance(value, np.dtype):
-        return str(value.descr)
+        return f"{value}{value.metadata}"
     if callable(value):
         named = getattr(value, "__qualname__", getattr(value, "__name__", type(value).__name__))
         return f"{named}{getattr(value, '_fields', '')}"
