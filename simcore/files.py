@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,12 @@ DASHES = "‐‑‒–—−"  # noqa: RUF001
 
 def word(text: object) -> str:
     """A name as it is looked up: 'Track Line', 'track_line' and 'track–line' are all 'track-line'."""
-    return re.sub(rf"[\s_{DASHES}-]+", "-", unicodedata.normalize("NFKC", str(text)).strip().lower())
+    return _word(str(text))
+
+
+@lru_cache(maxsize=4096)
+def _word(text: str) -> str:
+    return re.sub(rf"[\s_{DASHES}-]+", "-", unicodedata.normalize("NFKC", text).strip().lower())
 
 
 def key(text: object) -> str:

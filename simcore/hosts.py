@@ -15,7 +15,8 @@ from simcore.question import RulesetName, pose
 def show_host(host: str | PathLike[str], *, rules: RulesetName | None = None) -> HostCard:
     """A preset, a host file or a stat line, as simcore reads it."""
     job, _ = _on({"host": host}, rules)
-    return card(" ".join(job.host.name.splitlines()[0].split()), job)
+    name = job.host.name
+    return card("Host card" if "\n" in name or name.count("/") > 3 else f"{name}: host card", job)
 
 
 def roll_host(

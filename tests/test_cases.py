@@ -6,10 +6,7 @@ from pathlib import Path
 import pytest
 from support import assert_exact, assert_simulates
 
-from simcore.catalog import scenarios
-
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text())["case"]
-CASES = [case for case in CASES if case["scenario"] in {each.name for each in scenarios()}]
 OPEN_ENDED = {"extended-test", "ransack", "node-search"}
 
 

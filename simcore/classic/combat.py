@@ -44,6 +44,7 @@ def attack_ic(p: Job, run: Run, dice: Dice, index: int, pool_dice: int) -> None:
     )
     successes = test(run, dice, power + extra, tn, label="Attack")
     run.fought, ice.opening, ice.evaded, ice.provoked = True, 0, 0, True
+    run.mind.fruitless += 1
     if successes == 0:
         return
     resistance = ic_resistance(p.rules, run.host.security, ic_rating(p, run, ice)) - ice.expert
@@ -55,6 +56,7 @@ def attack_ic(p: Job, run: Run, dice: Dice, index: int, pool_dice: int) -> None:
     )
     level = staged(p.rules, p.decker.attack_level, successes, resisted)
     ice.boxes += boxes_of(p.rules, level)
+    run.mind.fruitless *= boxes_of(p.rules, level) == 0
     dice.say(
         f"  {damage_text(p.rules, p.decker.attack_level, level)}: {ice} has {ice.boxes} of {p.rules.monitor} boxes"
     )
@@ -100,7 +102,7 @@ def maneuver(p: Job, run: Run, dice: Dice, ice: Ice, pool_dice: int) -> None:
     run.fought = run.mind.maneuvered = True
     if net < 0 and (first == Maneuver.POSITION or second == Maneuver.POSITION):
         dice.say(f"  {ice} has the better position: {net} TN on its next attack.")
-        ice.handicap += net
+        ice.handicap = net
     elif net > 0:
         share = 0 if second == Maneuver.NONE else net // 2
         for chosen, successes in ((first, net - share), (second, share)):
@@ -108,9 +110,9 @@ def maneuver(p: Job, run: Run, dice: Dice, ice: Ice, pool_dice: int) -> None:
             if chosen == Maneuver.EVADE:
                 ice.evaded = successes
             elif chosen == Maneuver.PARRY:
-                ice.handicap += successes
+                ice.handicap = max(ice.handicap, successes)
             elif chosen == Maneuver.POSITION:
-                ice.opening += successes
+                ice.opening = successes
 
 
 def ic_attack_roll(p: Job, run: Run, dice: Dice, ice: Ice, base: int, base_tn: int, *, label: str) -> int:

@@ -1,6 +1,7 @@
 """Reads a sheaf's events as people write them: 'Killer-8 and Passive Alert', 'Trap Probe-8 (Killer-6)'."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from simcore.classic.programs import OPTIONS, Grouping, Kind, Link, Menace, kinds
@@ -139,6 +140,7 @@ def _expert(text: str) -> int:
     return int(found[0][1]) * (1 if found[0][0] == "offen" else -1)
 
 
+@lru_cache(maxsize=16)
 def _names(source: Source) -> dict[str, Row]:
     """Every kind by its own name, and the ruleset's named variants of them."""
     return {_bare(each.title): {"kind": each.title} for each in kinds().values()} | {

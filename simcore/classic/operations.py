@@ -39,6 +39,7 @@ def perform(p: Job, run: Run, dice: Dice, index: int, subsystem: int, pool_dice:
         run.mind.logoff_failures += not run.won
     else:
         run.mind.looked_ahead |= index == LOOK_AHEAD
+        run.mind.failed_to_look |= index == LOOK_AHEAD and not run.won
         run.mind.checked_file |= index == CHECK_FILE
         run.mind.failures += not run.won and index > CHECK_FILE
     if run.exit == Exit.NOT_YET and not task.on_grid:

@@ -184,7 +184,7 @@ def cool_down(p: Job, run: Run, dice: Dice) -> None:
     standing = Alert.NONE
     for step in range(run.fired):
         standing = max(standing, run.steps[step].alert)
-    run.alert = run.mind.alert = min(run.alert, standing)
+    run.alert, run.mind.alert = min(run.alert, standing), min(run.mind.alert, standing)
     run.next_trigger, run.asleep = 0, True
     for index in range(run.ice_count):
         ice = run.ice[index]

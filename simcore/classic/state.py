@@ -98,8 +98,10 @@ class Mind(State):
     leaving: bool
     failures: int  # on the task in hand
     logoff_failures: int
+    fruitless: int  # attacks running that did no damage
     checked_file: bool
-    looked_ahead: bool
+    looked_ahead: bool  # since anything was last seen to wake
+    failed_to_look: bool
     next_step_in: int  # tally points, as last analyzed; 0 if unknown
     next_alert: Alert
     next_black: bool
@@ -109,6 +111,7 @@ class Mind(State):
     foe: int  # the icon to fight, or NONE
     under_attack: bool
     frightened: bool
+    hunted: bool  # a Trace has locked on
     guarded: int  # a bit for each subsystem that some IC guards
 
 
@@ -168,7 +171,6 @@ class Run(State):
     won: bool
 
     turns: int
-    phase: int  # the initiative score of whoever is acting
     current_pass: int
     in_combat: bool
     newcomers: bool  # some IC may have initiative to roll

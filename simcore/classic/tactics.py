@@ -41,7 +41,7 @@ def survey(p: Job, run: Run) -> None:
     This runs before every move, so it uses & and |, which cost no mispredicted branches.
     """
     tactics, located = p.tactics, p.rules.located_successes
-    foe, greatest, under_attack, frightened, guarded = NONE, 0, False, False, 0
+    foe, greatest, under_attack, frightened, hunted, guarded = NONE, 0, False, False, False, 0
     for index in range(run.ice_count):
         ice, icon = run.ice[index], run.ice[run.ice[index].icon]
         running, black = ice.status == Status.RUNNING, ice.type.menace == Menace.BLACK
@@ -50,13 +50,17 @@ def survey(p: Job, run: Run) -> None:
         watcher = (known >= located) & (p.duel | (tactics.crashes_watchers & (ice.attacks | ice.guards == 0)))
         urgency = (threat | watcher) * (1 + 1000 * threat + 100 * black + icon.boxes)
         foe, greatest = ice.icon if urgency > greatest else foe, max(urgency, greatest)
-        dreaded = (tactics.flees_black & black & (known >= located - 1)) | (tactics.flees_trace & (ice.timer > 0))
         under_attack |= threat
-        frightened |= (known > 0) & (dreaded != 0)
+        frightened |= black & (known >= max(located - 1, 1))
+        hunted |= running & (ice.timer > 0)
         guarded |= ice.guards * running
     mind = run.mind
-    mind.foe, mind.under_attack, mind.guarded = foe, under_attack, guarded
-    mind.frightened = frightened | (under_attack & (tactics.response == Response.FLEE))
+    mind.foe, mind.under_attack, mind.hunted, mind.guarded = foe, under_attack, hunted, guarded
+    mind.frightened = (
+        (frightened & tactics.flees_black)
+        | (hunted & tactics.flees_trace)
+        | (under_attack & (tactics.response == Response.FLEE))
+    )
 
 
 def pool_for_action(p: Job, run: Run) -> int:
@@ -96,6 +100,8 @@ def gives_up(p: Job, run: Run, dice: Dice) -> bool:
     tactics, mind = p.tactics, run.mind
     if is_badly_hurt(p, run):
         dice.say("The decker gives up: too badly hurt.")
+    elif mind.fruitless >= 2 * tactics.tries:
+        dice.say("The decker gives up: the attacks do nothing.")
     elif p.duel:
         return False
     elif run.data_lost:
@@ -153,7 +159,13 @@ def press_on(p: Job, run: Run) -> Decision:
             index = DECRYPT if run.ice[blocker].remedy == Remedy.DECRYPT else DISARM
         elif touches_file and p.tactics.checks_files and not run.mind.checked_file:
             index, subsystem = CHECK_FILE, p.tasks[CHECK_FILE].subsystem
-        elif p.subprocessor == Attribute.SENSOR and run.online and p.tactics.margin > 0 and not run.mind.looked_ahead:
+        elif (
+            p.subprocessor == Attribute.SENSOR
+            and run.online
+            and p.tactics.margin > 0
+            and not run.mind.looked_ahead
+            and not run.mind.failed_to_look
+        ):
             index, subsystem = LOOK_AHEAD, p.tasks[LOOK_AHEAD].subsystem
         if index != run.task and is_barred(run, index, subsystem):
             if blocker != NONE:
@@ -170,7 +182,8 @@ def fight(p: Job, run: Run, target: int) -> Decision:
         if run.transfer > 0:
             return Move.WAIT, 0, 0
         return Move.RELOAD if run.reloadable >> Utility.ATTACK & 1 else Move.STOP, Utility.ATTACK, 0
-    if p.tactics.maneuver != Maneuver.NONE and not run.mind.maneuvered and run.ice[target].evaded == 0:
+    in_place = run.ice[target].evaded > 0 or run.ice[target].handicap > 0  # Maneuvers do not add up.
+    if p.tactics.maneuver != Maneuver.NONE and not run.mind.maneuvered and not in_place:
         return Move.MANEUVER, target, 0
     return Move.ATTACK, target, 0
 
@@ -195,7 +208,7 @@ def obstacle(run: Run, subsystem: int, effect: Effect) -> int:
 
 def can_wait_for_pool(p: Job, run: Run) -> bool:
     """With nothing attacking and no clock running, a test is better made with a fresh Hacking Pool."""
-    if run.pool >= min(full_pool(p, run), p.decker.computer) or run.mind.alert == Alert.SHUTDOWN:
+    if run.pool >= min(full_pool(p, run), p.decker.computer) or run.mind.hunted or run.mind.alert == Alert.SHUTDOWN:
         return False
     costs_tally = p.rules.pool_refresh == Refresh.TURN and p.rules.host_checks == HostChecks.TURN
     return not costs_tally and not run.mind.under_attack

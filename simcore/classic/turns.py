@@ -72,7 +72,7 @@ def play_turn(p: Job, run: Run, dice: Dice) -> None:
         return
     run.turns += 1
     dice.say(f"\nTurn {run.turns}")
-    run.pool, run.checked, run.current_pass, run.phase = full_pool(p, run), False, 0, 1000
+    run.pool, run.checked, run.current_pass = full_pool(p, run), False, 0
     run.actor.passes, run.newcomers, run.in_combat, run.rolled_initiative = 0, run.in_combat, False, False
     # Out of combat: an action for each 10 of Reaction, and one for each initiative die after the first.
     run.actor.score = PASS * ((p.reaction + PASS - 1) // PASS + p.initiative_dice - 1)
@@ -126,6 +126,7 @@ def settle(p: Job, run: Run, dice: Dice) -> None:
             run, dice, p.initiative_dice, label=f"Decker's initiative, {p.reaction - decker_injury(p, run)} plus"
         )
         run.actor.score = max(p.reaction + rolled - decker_injury(p, run), 1) - PASS * run.actor.passes
+        dice.say(_score_text(run.actor))
 
 
 def is_held(run: Run) -> bool:
@@ -144,10 +145,13 @@ def ic_initiative(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
         base = p.decker.intelligence + p.rules.response_initiative * (count - 1)
     base -= injury(p, run.ice[ice.icon].boxes)
     score = base + roll_d6(run, dice, count, label=f"Initiative of {ice}, {base} plus")
-    missed = (
-        run.current_pass if p.rules.initiative_order == Order.PASSES else max(score - run.phase + PASS - 1, 0) // PASS
-    )
-    ice.actor.score, ice.actor.passes = score - PASS * missed, missed
+    ice.actor.score, ice.actor.passes = score - PASS * run.current_pass, run.current_pass
+    dice.say(_score_text(ice.actor))
+
+
+def _score_text(actor: Actor) -> str:
+    gone = f", less {PASS * actor.passes} for passes gone by" if actor.passes else ""
+    return f"    Initiative {actor.score + PASS * actor.passes}{gone}"
 
 
 def precedence(p: Job, actor: Actor) -> int:
@@ -172,7 +176,6 @@ def take_turn(p: Job, run: Run, actor: Actor) -> None:
         run.current_pass = actor.passes
         if p.rules.pool_refresh == Refresh.PASS:
             run.pool = full_pool(p, run)
-    run.phase = actor.score
     actor.score -= PASS
     actor.passes += 1
 
@@ -245,6 +248,7 @@ def end_turn(p: Job, run: Run, dice: Dice) -> None:
             run.reloadable &= ~(1 << run.loading)
             run.loading = Utility.NONE
     if p.rules.host_checks == HostChecks.OPERATION_OR_IDLE_TURN and not run.checked and run.online:
+        dice.say("The turn passes with no operation")
         host_check(p, run, dice)
     for index in range(run.ice_count):
         ice = run.ice[index]

@@ -191,9 +191,11 @@ def dotted(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
 def spread(path: str, value: Any, folder: Path) -> list[Any] | None:
     """The values of a list or a range such as 8..20:2, or None for a single value."""
     if isinstance(value, str):
-        if not ("," in value or _RANGE.fullmatch(value)) or os.path.isfile(folder / value):
+        # Text with steps of its own, or commas only inside brackets, is one value.
+        parts = [value] if re.search("[;\n]", value) else re.split(r",(?![^()]*(?:\([^()]*\)[^()]*)*\))", value)
+        if not (len(parts) > 1 or _RANGE.fullmatch(value)) or os.path.isfile(folder / value):
             return None
-        each: Iterable[Any] = (item for part in value.split(",") if part.strip() for item in _range(path, part))
+        each: Iterable[Any] = (item for part in parts if part.strip() for item in _range(path, part))
     elif isinstance(value, Iterable):
         each = value
     else:

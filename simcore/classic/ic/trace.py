@@ -40,8 +40,8 @@ def hunts(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
         ice.attacks, ice.timer = False, max(turns // successes, 1)
         run.traces_located += 1
         dice.say(f"  It locks on, and vanishes. Location cycle, in turns: {ice.timer}")
-        if not p.duel and ice.link == Link.ALONE:
-            ice.known = max(p.rules.located_successes - 1, 0)
+        if not p.duel and ice.link != Link.PART:
+            ice.known = p.rules.located_successes - 1
 
 
 @TURN_ENDS.of(REPORT, DUMP, BURN)
@@ -56,7 +56,7 @@ def locates(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
         if ice.type.kind != REPORT:
             dice.say("  The decker is dumped.")
             run.exit = Exit.DUMPED
-        elif p.rules.trace_springs_trap and ice.link == Link.ALONE:
+        elif p.rules.trace_springs_trap and ice.link != Link.PART:
             spring_trap(run, dice, ice)
 
 

@@ -1,0 +1,61 @@
+"""A classic run that a test steps through on scripted dice."""
+
+from support import settings_of
+
+from simcore.classic import house, operations, sheaf, turns
+from simcore.classic.combat import attack_ic
+from simcore.classic.hooks import ACTS
+from simcore.classic.state import Run
+from simcore.classic.tasks import PLAN
+from simcore.dice.scripted import ScriptedDice
+
+
+class Quiet(ScriptedDice):
+    """Past its script, every roll comes up as low as it can."""
+
+    def draw(self, roll, dice, other, *, label=""):
+        return (
+            super().draw(roll, dice, other) if self.script else dice * (roll.name == "TOTAL") + (roll.name == "HIGHEST")
+        )
+
+
+class Table:
+    """A street decker inside Orange-8/11/15/13/13/15, with no Hacking Pool unless one is given.
+
+    `ic` is awake from the start; `steps` are the rest of the sheaf. Each method returns the (dice, TN) of its rolls.
+    """
+
+    def __init__(self, ic="", *wake, rules="sr3-book", steps="", operations="edit-file", **settings):
+        settings = {name.replace("__", "."): value for name, value in settings.items()}
+        settings = {"hacking_pool": 0, "operations": operations, "host.sheaf": f"0 {ic}; {steps}"} | settings
+        self.p, self.run = settings_of("run", settings, rules), Run()
+        house.switch_on(self.p, self.run.host)
+        turns.boot_deck(self.p, self.run)
+        self.run.online, self.run.task, self.run.account = True, PLAN, self.p.account
+        self.run.pool = self.p.hacking_pool
+        sheaf.react(self.p, self.run, Quiet(*wake))
+        self.ice = self.run.ice[0]
+
+    def play(self, rule, script, *arguments):
+        dice = ScriptedDice(*script)
+        rule(self.p, self.run, dice, *arguments)
+        assert not dice.script, f"unused: {list(dice.script)}"
+        return [(count, other) for _, count, other in dice.asked]
+
+    def ic_acts(self, *script, index=0):
+        ice = self.run.ice[index]
+        return self.play(lambda *given: ACTS(ice.type.kind, *given, ice), script)
+
+    def attacks(self, *script, index=0):
+        return self.play(attack_ic, script, index, self.run.pool)
+
+    def performs(self, *script, task=None, subsystem=None):
+        task = self.run.task if task is None else task
+        subsystem = self.p.tasks[task].subsystem if subsystem is None else subsystem
+        return self.play(operations.perform, script, task, subsystem, self.run.pool)
+
+    def reacts(self, *script):
+        return self.play(sheaf.react, script)
+
+    def turn_ends(self, *script):
+        return self.play(turns.end_turn, script)

@@ -1,0 +1,349 @@
+"""Cybercombat and every kind of IC, on scripted dice."""
+
+import pytest
+from support import scripted
+from table import Table
+
+from simcore.classic import combat, tactics, turns
+from simcore.classic.standing import decker_penalty, detection_factor, full_pool
+from simcore.classic.state import Exit, Status
+from simcore.classic.tasks import CHECK_FILE, DECRYPT, DISARM, LOG_OFF
+from simcore.classic.words import Alert, Attribute, Subsystem, Utility
+
+
+def decision(table):
+    return tactics.decide(table.p, table.run, turns.Dice())
+
+
+def test_bob_crashes_a_probe_and_suppresses_it():
+    table = Table("Probe-6", 7, rules="sr3", hacking_pool=4, decker__attack_level="D", decker__sensor=6)
+    assert table.ice.known == 3
+    assert table.attacks(2, 0) == [(10, 5), (6, 6)]
+    assert (table.ice.status, table.run.host.tally, full_pool(table.p, table.run)) == (Status.GONE, 0, 3)
+
+
+def test_a_crash_that_is_not_suppressed_goes_on_the_tally():
+    table = Table("Probe-6", tactics__suppress=0)
+    table.attacks(2, 0)
+    assert table.run.host.tally == 6
+
+
+@pytest.mark.parametrize(("factor", "left", "tally"), [(7, 6, 0), (1, 1, 6)])
+def test_suppression_needs_a_point_to_give(factor, left, tally):
+    table = Table("Probe-6", detection_factor=factor, tactics__least_stealth=0)
+    table.attacks(2, 0)
+    assert (detection_factor(table.p, table.run), table.run.host.tally) == (left, tally)
+
+
+def order_of_play(rules, ic_roll, decker_roll):
+    table, order = Table("Killer-6", rules=rules), []
+    table.play(turns.settle, (ic_roll, decker_roll))
+    while (actor := turns.next_actor(table.p, table.run)) != turns.NOBODY:
+        acting = table.run.actor if actor == turns.DECKER else table.ice.actor
+        order.append(("decker" if actor == turns.DECKER else "IC", acting.score))
+        turns.take_turn(table.p, table.run, acting)
+    return order
+
+
+def test_the_initiative_example():
+    assert order_of_play("sr3", 11, 12) == [("decker", 22), ("IC", 17), ("decker", 12), ("IC", 7), ("decker", 2)]
+
+
+def test_a_countdown_goes_by_score_alone():
+    assert order_of_play("2057", 3, 11) == [("decker", 21), ("decker", 11), ("IC", 9), ("decker", 1)]
+    assert order_of_play("sr3", 3, 11) == [("decker", 21), ("IC", 9), ("decker", 11), ("decker", 1)]
+
+
+@pytest.mark.parametrize(("staging", "boxes"), [("separate", 3), ("net", 6)])
+def test_the_books_killer(staging, boxes):
+    table = Table("Killer-6", decker__armor=4, rules__staging=staging)
+    assert table.ic_acts(3, 4, 1) == [(8, 4), (6, 2), (5, 3 if boxes == 3 else 5)]
+    assert (table.run.icon_boxes, table.run.utilities[Utility.ARMOR], table.run.stun) == (boxes, 3, 0)
+
+
+def test_injury_overload_shield_and_a_valid_account():
+    table = Table("Killer-6", decker__shield=4, account="user")
+    assert table.ic_acts(3, 2, 2, 0) == [(8, 5), (4, 8), (6, 2), (5, 3)]
+    assert (table.run.icon_boxes, table.run.stun, table.run.utilities[Utility.SHIELD]) == (3, 1, 3)
+    assert table.attacks(0) == [(6, 5 + 2 + 1)]
+
+
+def test_a_crashed_icon_is_dumped_with_dump_shock():
+    table = Table("Killer-6")
+    table.ic_acts(2, 0)
+    table.play(turns.settle, ())
+    assert table.run.exit == Exit.DUMPED
+    assert table.play(turns.disconnect, [2]) == [(5, 8)]
+    assert table.run.stun == 3
+
+
+def test_a_blaster_burns_the_mpcp():
+    table = Table("Blaster-7")
+    assert table.ic_acts(2, 0, 5)[-1] == (7, 12)
+    assert table.run.deck_damage == 2
+
+
+def test_a_sparky_burns_the_decker_too():
+    table = Table("Sparky-7")
+    assert table.ic_acts(2, 0, 2, 0)[-2:] == [(7, 14), (4, 3)]
+    assert (table.run.deck_damage, table.run.wounds) == (1, 6)
+
+
+def test_the_books_black_ic():
+    table = Table("Black IC-10", host__color="red", decker__hardening=1)
+    assert table.ic_acts(2, 6, 2) == [(8, 3), (6, 5), (4, 9)]
+    assert (table.run.icon_boxes, table.run.wounds) == (1, 6)
+
+
+def test_black_ic_holds_a_crashed_icon_and_kills():
+    table = Table("Black IC-8")
+    table.ic_acts(2, 0, 4)
+    table.play(turns.settle, (3, 3))
+    assert (table.run.exit, decision(table)[0]) == (Exit.NOT_YET, tactics.Move.JACK_OUT)
+    assert table.ic_acts(2, 0, 2) == [(8, 4), (4, 6), (20, 12)]
+    assert (table.run.exit, combat.is_dead(table.p, table.run), table.run.deck_damage) == (Exit.COLLAPSED, True, 1)
+
+
+@pytest.mark.parametrize(
+    ("ruling", "script", "exit"),
+    [
+        ("holds", [0], Exit.NOT_YET),
+        ("holds", [1, 0], Exit.JACKED_OUT),
+        ("jolt", [1], Exit.JACKED_OUT),
+        ("jolt", [0, 0], Exit.JACKED_OUT),
+    ],
+)
+def test_hanging_tough(ruling, script, exit):
+    table = Table("Non-Lethal Black-8", rules__hanging_tough=ruling)
+    assert table.ic_acts(1, 6, 4)[-1] == (5, 4)
+    assert (table.run.stun, table.run.wounds) == (1, 0)
+    assert table.play(turns.jack_out, script)[0] == (5, 9)
+    assert table.run.exit == exit
+
+
+def test_psychotropic_ic_conditions_at_each_hit_or_on_leaving():
+    table = Table("Psychotropic-8")
+    assert table.ic_acts(1, 6, 2, 0)[-1] == (5, 10)
+    assert table.run.conditioned
+    table = Table("Psychotropic-8", rules="2057")
+    table.ic_acts(1, 6, 2)
+    table.run.exit = Exit.LOGGED_OFF
+    assert table.play(turns.disconnect, [0]) == [(5, 8)]
+    assert table.run.conditioned
+
+
+def test_the_books_trace():
+    settings = {"host__color": "red", "host__security": 6, "jackpoint": "legal", "decker__camo": 4}
+    table = Table("Trace-8", operations="edit-file+edit-file", **settings)
+    table.run.redirects = 2
+    assert table.ic_acts(4, 1) == [(6, 5), (5, 8)]
+    assert table.ice.timer == 4
+    assert table.performs(0, 0, task=LOG_OFF)[0] == (6, 11 - 6 + 8)
+    for _ in range(4):
+        assert not table.run.traced
+        table.turn_ends()
+    assert (table.run.traced, table.run.exit) == (True, Exit.NOT_YET)
+    table.performs(0, 2)
+    assert table.run.host.tally == 3
+
+
+@pytest.mark.parametrize(("name", "script", "burnt"), [("Trace and Dump-6", [], 0), ("Trace and Burn-6", [2], 1)])
+def test_traces_that_dump_and_burn(name, script, burnt):
+    table = Table(name, rules="2057")
+    assert table.ic_acts(6) == [(8, 5 - 6 + 3)]
+    assert table.turn_ends(*script) == [(3, 12)] * burnt
+    assert (table.run.exit, table.run.deck_damage) == (Exit.DUMPED, burnt)
+
+
+@pytest.mark.parametrize(
+    ("exit", "script", "traced"),
+    [(Exit.JACKED_OUT, [4, 4], True), (Exit.JACKED_OUT, [3, 4], False), (Exit.LOGGED_OFF, [], False)],
+)
+def test_jacking_out_leaves_the_trail_open(exit, script, traced):
+    table = Table("Trace-6", rules="2057")
+    table.ic_acts(3)
+    table.run.exit = exit
+    table.play(turns.disconnect, script)
+    assert table.run.traced == traced
+
+
+def test_a_probe_adds_to_the_tally():
+    table = Table("Probe-5")
+    assert table.performs(3, 1, 2) == [(6, 7), (8, 7), (5, 7)]
+    assert table.run.host.tally == 3
+
+
+def test_access_ic_is_fooled_or_shuts_the_door():
+    assert Table("Access-8", 2, 1).ice.status == Status.GONE
+    assert Table("Access-8", account="user").ice.status == Status.GONE
+    table = Table("Access-8", 1, 2)
+    table.run.mind.leaving = True
+    assert (table.run.alert, decision(table)[0]) == (Alert.PASSIVE, tactics.Move.JACK_OUT)
+
+
+def test_a_barrier_is_sleazed_or_crashed():
+    assert Table("Barrier-8", 2, 1).ice.status == Status.GONE
+    table = Table("Barrier-8", 0, 0, tactics="reckless")
+    assert decision(table)[0] == tactics.Move.ATTACK
+    table.attacks(2, 0)
+    assert decision(table)[0] == tactics.Move.PERFORM
+
+
+def test_scramble_is_decrypted_or_destroys_the_data():
+    table = Table("Scramble-7")
+    assert decision(table) == (tactics.Move.PERFORM, DECRYPT, Subsystem.FILES)
+    assert table.performs(0, 0, 0, task=DECRYPT) == [(6, 7), (8, 7), (7, 6)]
+    table.performs(1, 0, task=DECRYPT)
+    assert (table.ice.status, table.run.data_lost, table.run.host.tally) == (Status.GONE, False, 0)
+    table = Table("Scramble-7")
+    table.performs(0, 0, 1, task=DECRYPT)
+    assert table.run.data_lost
+
+
+def test_a_tar_baby_crashes_its_utility_until_it_is_reloaded():
+    assert Table("Tar Baby-7 (Browse)").performs(0, 0) == [(6, 7), (8, 7)]
+    table = Table("Tar Baby-7 (Read/Write)")
+    assert table.performs(0, 0, 2, 1)[2:] == [(7, 6), (6, 7)]
+    assert (table.ice.status, table.run.utilities[Utility.READ_WRITE], table.run.host.tally) == (Status.GONE, 0, 0)
+    assert decision(table)[:2] == (tactics.Move.RELOAD, Utility.READ_WRITE)
+    table.play(turns.reload, (), Utility.READ_WRITE)
+    assert table.run.transfer == 72
+    table.turn_ends()
+    assert table.run.utilities[Utility.READ_WRITE] == 6
+
+
+def test_a_tar_pit_ruins_it():
+    table = Table("Tar Pit-7")
+    assert table.performs(0, 0, 2, 1, 1)[-1] == (7, 12)
+    assert (table.run.utilities_lost, decision(table)[0]) == (1, tactics.Move.PERFORM)
+    assert table.performs(0, 0)[0] == (6, 13)
+
+
+def test_a_scout_probes_and_then_guides_other_ic():
+    table = Table("Scout-3, Killer-6")
+    assert table.performs(0, 0, 1)[-1] == (3, 7)
+    table.run.alert = Alert.PASSIVE
+    table.turn_ends()
+    assert table.ice.attacks
+    table.ic_acts(5)
+    assert (table.run.icon_boxes, table.ic_acts(0, index=1), table.ic_acts(0, index=1)) == (0, [(11, 4)], [(8, 4)])
+
+
+def test_a_crippler_stops_at_1_and_lowers_detection_factor():
+    table = Table("Marker-6")
+    assert table.ic_acts(5, 1) == [(8, 4), (7, 6)]
+    assert (table.run.persona[Attribute.MASKING], detection_factor(table.p, table.run)) == (5, 6)
+    table.ic_acts(8, 0)
+    table.ic_acts(8, 0)
+    assert table.run.persona[Attribute.MASKING] == 1
+
+
+def test_a_ripper_does_lasting_damage():
+    table = Table("Ripper-6 (Evasion)")
+    table.ic_acts(8, 0)
+    table.ic_acts(2, 0, 2)
+    assert (table.run.persona[Attribute.EVASION], table.run.deck_damage) == (0, 1)
+    table = Table("Ripper-6 (Evasion)", rules="2057")
+    table.ic_acts(2, 0, 2)
+    assert (table.run.persona[Attribute.EVASION], table.run.deck_damage) == (4, 2)
+
+
+def test_a_data_bomb_goes_off_on_access_unless_disarmed():
+    table = Table("Data Bomb-7", rules="2057", tactics__suppress=0, rules__simsense_overload=False)
+    table.performs(0, 0)
+    assert table.performs(1, 0, 0)[-1] == (6, 2)
+    assert (table.run.icon_boxes, table.run.host.tally) == (2, 7)
+    table = Table("Data Bomb-7", tactics__checks_files=True)
+    assert decision(table)[1] == CHECK_FILE
+    table.performs(1, 0, task=CHECK_FILE)
+    assert decision(table)[1] == DISARM
+    assert table.performs(1, 0, task=DISARM)[0] == (6, 8)
+    table.performs(1, 0)
+    assert (table.run.icon_boxes, table.run.host.tally) == (0, 0)
+
+
+def test_a_worm_infects_the_deck():
+    table = Table("Worm-6")
+    assert table.performs(0, 0, 1)[-1] == (6, 12)
+    assert table.performs(0, 0)[0] == (6, 9)
+
+
+def test_a_trap_springs_when_its_carrier_crashes():
+    table = Table("Trap Probe-6 (Killer-7)")
+    assert table.run.ice[1].status == Status.WAITING
+    table.attacks(2, 0)
+    assert table.reacts(0) == [(6, 7)]
+    assert (table.run.ice[1].status, table.run.ic_met) == (Status.RUNNING, 2)
+
+
+def test_a_construct_is_one_icon():
+    table = Table("Construct-8 (Killer-9, Probe-6)", tactics__suppress=0)
+    table.ic_acts(0, index=1)
+    assert decision(table)[:2] == (tactics.Move.ATTACK, 0)
+    table.attacks(1, 2)
+    assert table.ic_acts(0, index=1) == [(8, 4 + 2)]
+    table.attacks(2, 0)
+    assert [ice.status for ice in table.run.ice[:3]] == [Status.GONE] * 3
+    assert (table.run.host.tally, table.run.ic_met, table.run.ic_crashed) == (8, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("ic", "attacking", "attacked"),
+    [
+        ("Killer-6", (8, 4), [(6, 5), (8, 6)]),
+        ("Killer-6 (Armor)", (8, 4), [(6, 5), (8, 4)]),
+        ("Killer-6 (Shield)", (8, 4), [(6, 7), (8, 6)]),
+        ("Killer-6 (Shift)", (8, 4), [(6, 7), (8, 6)]),
+        ("Killer-6 (Expert Offense +2)", (10, 4), [(6, 5), (6, 6)]),
+        ("Killer-6 (Expert Defense +3)", (5, 4), [(6, 5), (11, 6)]),
+        ("Party IC (Killer-6, Acid-4, Probe-4)", (8, 6), [(6, 8), (8, 6)]),
+    ],
+)
+def test_options(ic, attacking, attacked):
+    table = Table(ic)
+    assert (table.ic_acts(0), table.attacks(1, 0)) == ([attacking], attacked)
+
+
+def test_cascading_ic_grows_to_its_colours_cap():
+    table = Table("Cascading Killer-8", decker__armor=0)
+    assert [table.ic_acts(0)[0][0] for _ in range(6)] == [8, 9, 10, 11, 12, 12]
+    assert [table.ic_acts(1, 6)[1][1] for _ in range(2)] == [8, 9]
+
+
+def test_a_security_decker_locates_then_attacks_and_adds_no_tally():
+    table = Table("Security Decker (superior)", tactics__suppress=0, decker__attack_level="D")
+    assert table.ic_acts(1) == [(6, 7)]
+    assert table.ic_acts(1, 6) == [(10, 4), (6, 5)]
+    assert table.attacks(1, 0) == [(6, 5), (7, 2)]
+    assert (table.run.ic_crashed, table.run.host.tally) == (1, 0)
+
+
+def test_maneuvers():
+    def maneuvered(*script, **settings):
+        table = Table("Killer-6", **settings)
+        asked = table.play(combat.maneuver, script, table.ice, 0)
+        return table, asked
+
+    table, asked = maneuvered(3, 1, tactics__maneuver="parry")
+    assert (asked, table.ic_acts(0), table.ic_acts(0)) == ([(5, 5), (8, 5)], [(8, 6)], [(8, 4)])
+    assert maneuvered(3, 1, tactics__maneuver="position")[0].attacks(0) == [(6, 3)]
+    assert maneuvered(0, 1, tactics__maneuver="position")[0].ic_acts(0) == [(8, 3)]
+    table, _ = maneuvered(4, 1, tactics__maneuver="evade")
+    table.performs(0, 1)
+    table.turn_ends()
+    assert table.ice.evaded == 1
+    both = {"tactics__maneuver": "parry", "tactics__second_maneuver": "position", "decker__subprocessor": "evasion"}
+    table, _ = maneuvered(4, 1, **both)
+    assert (table.ice.handicap, table.ice.opening) == (2, 1)
+
+
+def test_the_bod_subprocessor_hides_injury():
+    plain, hardened = Table(), Table(decker__subprocessor="bod")
+    plain.run.icon_boxes = hardened.run.icon_boxes = 4
+    assert (decker_penalty(plain.p, plain.run), decker_penalty(hardened.p, hardened.run)) == (2, 1)
+
+
+def test_a_whole_duel():
+    # Sensor is not rolled. Initiative: the IC, the decker. Then a Serious hit, staged up, that is not resisted.
+    out, _ = scripted("cybercombat", {}, 3, 18, 2, 0, rules="sr3")
+    assert (out.success, out.ic_crashed, out.turns, out.rolls) == (True, 1, 1, 4)
