@@ -1,12 +1,10 @@
 """A whole run on a modern host: get a mark, enter, ransack for one file, copy it and leave."""
 
 from enum import auto
-from typing import Annotated, Any
+from typing import Annotated
 
 from simcore.dice import Dice
-from simcore.engine import Choice, Impossible, Source, State, Unused, because, metric, ruling, scenario, setting, stat
-from simcore.errors import unknown
-from simcore.files import word
+from simcore.engine import Choice, Impossible, State, Unused, because, metric, ruling, scenario, setting, stat
 from simcore.job import Ending, JobResult, ending
 from simcore.modern import pools
 from simcore.modern.actions import (
@@ -19,7 +17,7 @@ from simcore.modern.actions import (
     roll_initiative,
     urgency,
 )
-from simcore.modern.decker import Attribute, Program, joined
+from simcore.modern.decker import Attribute, Program
 from simcore.modern.foes import Attack, Effect, Enemy, Foe, attack, foe_of
 from simcore.modern.host import Host, host_setting
 from simcore.modern.persona import (
@@ -50,22 +48,13 @@ class HostConvergence(Choice):
     DUMPS = auto()
 
 
-def read_ic(text: str, source: Source) -> list[dict[str, Any]]:
-    rows = source.ruleset.values["ic"]
-    names = [word(name) for name in joined(text, source)]
-    for name in names:
-        if name not in rows:
-            raise unknown("IC in rules.ic_order", name, rows)
-    return [{"name": name} | rows[name] for name in names]
-
-
 class DatastealRules(IntrusionRules, CombatRules):
     host_attack: int = ruling("a host's Attack above its rating", 0, 3, assumed=True)
     host_convergence: HostConvergence = ruling("whether convergence in a host gives it three marks, or dumps at once")
     ic_order: Annotated[tuple[Attack, ...], MOST_IC] = ruling(
         "rows of [ic], in the order launched; a host runs as many as its rating, Patrol included",
         assumed=True,
-        reader=read_ic,
+        table="ic",
     )
     convergence_damage: int = stat("Matrix damage from convergence on the grid", 0, 50, better="lower")
 

@@ -71,11 +71,6 @@ class ExplorerRules(DeckerRules):
     foundation_hot_sim: bool = ruling("whether hot sim adds its dice to node searches and refactoring", assumed=True)
 
 
-def joined(text: str, source: Source) -> list[str]:
-    """The items of a list such as armor+stealth, which may be 'none'."""
-    return [] if word(text) in ("", "none") else text.split("+")
-
-
 def _attribute(name: str) -> Any:
     return stat(name, 1, MOST_ATTRIBUTE, better="higher")
 
@@ -114,7 +109,7 @@ class Decker(Settings):
     sleaze: int = _deck("Sleaze")
     data_processing: int = _deck("Data Processing")
     firewall: int = _deck("Firewall")
-    programs: Annotated[tuple[Program, ...], 11] = stat("the programs that run", default="none", reader=joined)
+    programs: Annotated[tuple[Program, ...], len(Program)] = stat("the programs that run", default="none")
     sim: Sim = stat("augmented reality, cold sim or hot sim", default=Sim.HOT, chosen=True)
     analytical_mind: bool = stat("has the Analytical Mind quality", default=False, better="higher")
     agent_dice: int = stat("dice that an Agent adds to a search", 0, MOST_SKILL, default=0, better="higher")

@@ -6,7 +6,6 @@ from typing import Annotated
 from simcore.dice import MOST_POOL, Dice
 from simcore.engine import Choice, Impossible, Outcome, Unused, because, metric, scenario, setting, stat
 from simcore.files import key
-from simcore.modern.decker import joined
 from simcore.modern.legwork import MOST_MINUTES, Inquiry, InquiryRules, shortened
 from simcore.modern.rolls import edged
 
@@ -47,7 +46,7 @@ class DossierRules(InquiryRules):
 class Dossier(Inquiry):
     subject: Subject = setting("a person resists with a roll, and an object does not", Subject.PERSON)
     target_pool: int = setting("the person's Logic + Willpower", 8, 0, MOST_POOL, better="lower")
-    traits: Annotated[tuple[Trait, ...], 11] = setting("what conceals the subject", "none", reader=joined)
+    traits: Annotated[tuple[Trait, ...], len(Trait)] = setting("what conceals the subject", "none")
     target_resonance: int = setting("a technomancer's Resonance", 0, 0, 30, better="lower")
     target_depth: int = setting("an AI's Depth", 0, 0, 30, better="lower")
     concealment: int = setting("difficulty on top of that from traits, Resonance and Depth", 0, 0, 50, better="lower")

@@ -1,5 +1,6 @@
 """One hacker against whatever has caught them in the Wild Foundation."""
 
+from collections.abc import Iterator
 from enum import auto
 from typing import Annotated
 
@@ -94,7 +95,7 @@ class Technocritter(Settings):
 
 
 class WildRules(CombatRules):
-    encounters: Annotated[tuple[Annotated[tuple[int, ...], DEEPEST], ...], Kind] = ruling(
+    encounters: Annotated[tuple[Annotated[tuple[int, ...], range(DEEPEST)], ...], Kind] = ruling(
         "the foe's share of the encounters at depths 1 to 10", 0, 30, assumed=True
     )
     wild_ic_attack: int = ruling("the Attack of wild IC and viruses, above their rating", 0, 3, assumed=True)
@@ -141,10 +142,13 @@ class Wild(Combat):
     def foes(self) -> Annotated[tuple[Foe, ...], Kind]:
         return tuple(_foe(self, kind) for kind in Kind)
 
+    def notes(self) -> Iterator[str]:
+        yield "Assumed: a hacker faces an encounter alone, and may Hide once. Nothing here adds to the Overwatch Score."
+        if self.shares[Kind.TECHNOCRITTER]:
+            yield "Assumed: a technocritter's Matrix attributes equal its Depth."
+
     def check(self) -> None:
         super().check()
-        if any(len(row) != DEEPEST for row in self.rules.encounters):
-            raise Impossible(f"Each row of [encounters] needs a share for every depth: {DEEPEST} numbers.")
         if self.all_shares == 0:
             raise Impossible(f"[encounters] has nothing at depth {self.depth}. Give some foe a share there.")
         if self.shares[Kind.TECHNOCRITTER] and _breed(self) is None:

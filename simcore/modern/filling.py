@@ -16,6 +16,7 @@ Reading = Callable[[Any], Any]
 _SHEET_RULES = [
     f"rules.{name}" for name in IntruderRules.fields | ExplorerRules.fields if name not in LimitRules.fields
 ]
+_NO_SHEET = dict.fromkeys(_SHEET_RULES, "it applies to a character sheet, and there is no decker=")
 _SHEET = [
     *(f"decker.{name}" for name in Decker.fields),
     *(f"rules.programs.{name}" for name in Programs.fields),
@@ -69,10 +70,9 @@ class Filled(Settings):
 
     def unused(self) -> Unused:
         idle = dict(self.idle()) | dict(unused_limits(self.rules))
-        yield from idle.items()
-        if self.decker is None:
-            yield from because("it applies to a character sheet, and there is no decker=", *_SHEET_RULES)
-            return
+        return iter((idle | (_NO_SHEET if self.decker is None else dict(self._unread(idle)))).items())
+
+    def _unread(self, idle: dict[str, str]) -> Unused:
         yield "rules.usual_limit", "the decker has limits of their own"
         filled = vars(self).get("_filled", [])
         through = [

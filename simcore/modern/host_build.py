@@ -1,5 +1,6 @@
 """A whole expedition into the Wild Foundation, to make one new host."""
 
+from collections.abc import Iterator
 from enum import auto
 from typing import Annotated
 
@@ -80,6 +81,10 @@ class HostBuild(Search, EdgeTest, Wild):
     @property
     def paradigm_pool(self) -> int:
         return pools.device_rating(self)
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        yield "Assumed: the team waits in safety until everyone is whole, and saves all its Edge for refactoring."
 
     def check(self) -> None:
         if not any(self.rules.host_nodes):

@@ -132,7 +132,7 @@ def teamwork(
     """
     hits, raised, spoilt = 0, 0, False
     for assistant in range(assistants):
-        is_sprite = assistant >= assistants - sprites
+        is_sprite = sprites > 0 and assistant >= assistants - sprites
         own_pool = sprite_pool if is_sprite else pool
         own = dice.hits(own_pool, label=f"Assistant {assistant + 1}" + (", a sprite" if is_sprite else ""))
         hits += own
