@@ -19,13 +19,14 @@ MOST_TALLY = 1000
 LONGEST_LINE = 2000
 
 _SUBSYSTEMS = [str(each) for each in Subsystem]
+_COLORS = "|".join(map(str, Color))
 _LABEL = "|".join(f"{name}|{name[0]}" for name in _SUBSYSTEMS)
 _RATING = re.compile(rf"(?:\b({_LABEL})(?: rating)?[ :=-]*)?([0-9]+)")
 _RATINGS = rf"(?:[ /,;:()-]*(?:\b(?:{_LABEL})(?: rating)?[ :=-]*)?[0-9]++)*+[ /,;().]*"
 _CODE = re.compile(
-    rf"\b({'|'.join(map(str, Color))})[ :,-]*(?:(?:security value|security|sv)[ :]*)?([0-9]++)[ :]*(?:\(?acifs\)?)?({_RATINGS})$"
+    rf"\b({_COLORS})[ :,-]*(?:(?:security value|security|sv)[ :]*)?([0-9]++)[ :]*(?:\(?acifs\)?)?({_RATINGS})$"
 )
-_COLOR_ALONE = re.compile(rf"(?:security code|security|colou?r|code)[ :=]+({'|'.join(map(str, Color))})")
+_COLOR_ALONE = re.compile(rf"(?:security code|security|colou?r|code)[ :=]+({_COLORS})")
 _VALUE_ALONE = re.compile(r"(?:security value|security|sv)[ :=]+([0-9]+)")
 _STEP = re.compile(r"(?:(?:at )?(?:tally|trigger step|trigger|step) |at )?([0-9]{1,9})(?![0-9])[ :.)=>→,-]*(.*)")
 _HEADINGS = "at|tally|trigger|steps?|events?|security|sheaf|ice?|alerts?|effects?|results?|ratings|subsystems|acifs"
@@ -88,7 +89,7 @@ def _host(text: str, place: str, whole: str, source: Source) -> dict[str, Any]:
     if missing := [name for name in ("color", "security", *_SUBSYSTEMS) if name not in stats]:
         raise BadInput(f"{whole} gives no {missing[0]}. A host needs a colour and six numbers, as in {EXAMPLE}.")
     steps = [f"{tally} {', '.join(own)}" for tally, own in sorted(events.items())]
-    return stats | {"sheaf": "; ".join(steps) or ROLLED}
+    return stats | {"sheaf": "; ".join(steps) or stats.get("sheaf", ROLLED)}
 
 
 def _read_line(line: str, heading: bool, stats: dict[str, Any], events: dict[int, list[str]], source: Source) -> None:
@@ -99,6 +100,8 @@ def _read_line(line: str, heading: bool, stats: dict[str, Any], events: dict[int
         _set(stats, "color", match[1])
         _set(stats, "security", match[2])
         _add_ratings(match[3], stats)
+    elif stats and re.fullmatch(r"(security )?sheaf ?:? ?none", lower):
+        stats["sheaf"] = "none"
     elif match := _COLOR_ALONE.fullmatch(lower):
         _set(stats, "color", match[1])
     elif match := _VALUE_ALONE.fullmatch(lower):
@@ -107,7 +110,8 @@ def _read_line(line: str, heading: bool, stats: dict[str, Any], events: dict[int
         if stats or re.search("[a-z]", ratings):  # A bare number above the stat line is a title.
             _add_ratings(ratings, stats)
     elif re.search(r"\d ?/ ?[a-z]? ?\d+ ?/ ?[a-z]? ?\d+ ?/", lower):
-        raise BadInput(f"'{line}' is not a stat line. Write blue, green, orange or red and six numbers: {EXAMPLE}.")
+        colors = ", ".join(map(str, Color))
+        raise BadInput(f"'{line}' is not a stat line. Write a colour ({colors}) and six numbers: {EXAMPLE}.")
     elif (stats and not heading) or _is_step(line, source):
         _add_steps(line, events, source)
     # Anything else is a title: a heading, or a line above the ratings.
