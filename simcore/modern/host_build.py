@@ -9,7 +9,7 @@ from simcore.engine import Choice, Impossible, Outcome, State, Unused, because, 
 from simcore.modern import pools
 from simcore.modern.decker import Decker, decker_setting
 from simcore.modern.encounter import Parting, Wild, WildRules, encounter, meet
-from simcore.modern.filling import EdgeTest
+from simcore.modern.filling import edge_setting
 from simcore.modern.foundation import Candidate, depth_setting, refactor_pool_setting
 from simcore.modern.node_search import (
     DAY,
@@ -54,7 +54,7 @@ class BuildRules(SearchRules, WildRules):
     candidates: Annotated[tuple[Candidate, ...], Node] = stat("the kinds of Node Candidate")
 
 
-class HostBuild(Search, EdgeTest, Wild):
+class HostBuild(Search, Wild):
     decker: Decker = decker_setting("pro")
     depth: int = depth_setting(chosen=True)
     pattern: Pattern = setting("the search pattern", "expanding-square", table="patterns", chosen=True)
@@ -71,6 +71,7 @@ class HostBuild(Search, EdgeTest, Wild):
         EdgeUse.SECOND_CHANCE,
         chosen=True,
     )
+    edge: int = edge_setting()
     budget_days: int = setting("days after which the expedition is called off", 90, 1, 10_000, better="higher")
     rules: BuildRules
 
@@ -103,7 +104,7 @@ class HostBuild(Search, EdgeTest, Wild):
         needless = [f"rules.candidates.{node}" for node in Node if not self.rules.host_nodes[node]]
         yield from because("the host has no such node", *needless)
         if self.edge_use == EdgeUse.NONE:
-            yield "rules.edge_hours", "no Edge is spent"
+            yield from because("no Edge is spent with edge_use=none", "edge", "rules.edge_hours")
         if self.prep_days == 0:
             yield "rules.prepare_once", "there are no prep_days"
         if self.sprites == 0:
