@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import exact
 import numpy as np
 import pytest
-from support import SIGMAS, assert_simulates, settings_of
+from support import SIGMAS, assert_simulates, scripted, settings_of
 
 import simcore
 from simcore.dice.scripted import ScriptedDice
@@ -34,9 +34,9 @@ DEFENCES = {
     "scramble": (WILLPOWER, "firewall"),
     "track": (WILLPOWER, "sleaze"),
 }
-TACTICS = {  # silent, patience, share of a monitor, tries, least dice, spare action
-    "balanced": (True, 3, 0.5, 2, 4, "defend"),
-    "reckless": (False, 20, 0.9, 5, 1, "attack"),
+TACTICS = {  # silent, patience, share of a monitor, tries, least dice, spare action, bides
+    "balanced": (True, 3, 0.5, 2, 4, "defend", True),
+    "reckless": (False, 20, 0.9, 5, 1, "attack", False),
 }
 
 
@@ -45,7 +45,7 @@ class Twin:
 
     def __init__(self, pick, rating, order, tactics, sim, limits, edge, convergence):
         self.pick, self.rating, self.sim, self.limits, self.convergence = pick, rating, sim, limits, convergence
-        self.silent, self.patience, self.share, self.tries, self.least, self.spare = TACTICS[tactics]
+        self.silent, self.patience, self.share, self.tries, self.least, self.spare, self.bides = TACTICS[tactics]
         self.bonus = 2 * (sim == "hot") - 2 * self.silent
         self.edge = self.points = edge
         self.deck = {"attack": 4, "sleaze": 7, "dp": 5, "firewall": 6}
@@ -177,7 +177,7 @@ class Twin:
         self.alarm |= net > 0 or not self.silent
         self.overwatch += max(net, 0) + self.d6(1)
 
-    def decker_acts(self):
+    def decker_acts(self, first_pass):
         stage, skill = self.stage, LOGIC + (HACKING if self.stage == "hack" else COMPUTER) - 2 * self.failures
         search = INTUITION + COMPUTER + 2 + 2 * (self.sim == "hot") - 2 * (self.silent and self.limits) - self.wounds
         pool = search if stage == "search" else skill + self.bonus - self.wounds
@@ -202,7 +202,7 @@ class Twin:
                 if stage == "hack":
                     self.marks = min(self.marks + 1, 3)
                     self.notice()
-        elif not self.searched:
+        elif not self.searched and (first_pass or self.known_since or not self.bides):
             self.ransack(search)
         elif any(ic.up for ic in self.ic):
             if self.spare == "attack":
@@ -240,7 +240,7 @@ class Twin:
             for spent in range(0, order[0][0], 10):
                 for score, ic in order:
                     if score > spent and self.online and (ic is None or ic.up):
-                        self.ic_acts(ic) if ic else self.decker_acts()
+                        self.ic_acts(ic) if ic else self.decker_acts(spent == 0)
         if self.matrix >= 10 or (self.lockers if self.down else self.end != "left"):
             self.biofeedback(6)
         if self.down:
@@ -315,6 +315,14 @@ def test_crash_takes_a_program_and_its_bonus():
 def test_sneak_resists_a_trace():
     _, me, pools = struck("track", 3, 2, marks=2, programs="sneak")
     assert (pools, me.traced) == ([14, 12], True)
+
+
+def test_convergence_in_a_host_may_dump_at_once():
+    # Initiative, a mark, a Ransack that Patrol misses, then 12 damage and dumpshock.
+    settings = {"rules.host_convergence": "dumps", "rules.convergence": 5, "decker.programs": "sneak"}
+    settings["tactics.bides"] = False
+    out, _ = scripted("datasteal", settings, 20, 2, 3, 0, 0, 3, 4, 6, rules="modern")
+    assert (out.outcome, out.converged, out.traced, out.hurt) == (Ending.DUMPED, True, False, False)
 
 
 def test_presets_spread_and_better_deckers_do_better():

@@ -65,6 +65,12 @@ def test_no_hit_is_spent_on_time_once_it_saves_nothing(rulings, facts, minutes):
     assert (out.facts, out.minutes) == (facts, minutes)
 
 
+def test_speedups_may_be_kept_to_leads():
+    settings = {"decker": "pro", "difficulty": 3}
+    minutes = [scripted("question", settings | {"rules.quick_inquiries": each}, 3)[0].minutes for each in (True, False)]
+    assert minutes == [20, 60]
+
+
 def test_a_question_with_browse_and_a_deadline():
     def minutes(hits):
         return max(30 - 10 * (hits - 4), 10) if hits >= 4 else 30 + 60 * (4 - hits)

@@ -291,6 +291,35 @@ def test_nojack_holds_a_hacker_into_the_next_encounter():
     assert (str(out.outcome), out.encounters) == ("out-of-time", 2)
 
 
+@pytest.mark.parametrize(("once", "days"), [(False, 11), (True, 6)])
+def test_preparation_serves_one_search_or_all(once, days):
+    settings = PORTAL_ONLY | {"pattern": "track-line", "team": 2, "prep_days": 5, "rules.prepare_once": once}
+    search = 0, 10, 0, 0
+    out, _ = scripted("host-build", settings, *DESCENT, *search, 0, 2, *search, 3)
+    assert (out.success, out.candidates, out.days) == (True, 2, days)
+
+
+@pytest.mark.parametrize("defended", [False, True])
+def test_a_caught_sprite_is_defended_or_replaced(defended):
+    settings = PORTAL_ONLY | only(locker=1) | {"team": 2, "sprites": 1, "rules.sprites_defended": defended}
+    hiding = (24, 4, 0, 1) if defended else ()
+    out, _ = scripted("host-build", settings, *DESCENT, 0, 10, 0, 1, *hiding, 3)
+    assert (out.success, out.encounters) == (True, defended)
+
+
+@pytest.mark.parametrize(
+    ("rulings", "resisting", "wounds"),
+    [
+        ({}, (0, 0), 20),
+        ({"rules.deep_black_ic": "once"}, (0, 4), 12),
+        ({"rules.deep_black_ic": "once", "rules.knockout_dumpshock": False, "rules.wild_ic_attack": 1}, (0,), 11),
+    ],
+)
+def test_one_hit_by_black_ic_at_depth_six(rulings, resisting, wounds):
+    out, _ = scripted("wild-encounter", {"foe": "black-ic", "depth": 6} | rulings, 4, 24, 3, 0, *resisting)
+    assert out.wounds == wounds
+
+
 def test_pure_nodes_are_a_wall_without_edge():
     found = estimates("host-build", {"refactor_pool": 12, "edge_use": "none", "decker": "elite"}, trials=300)
     assert found["outcome=out-of-time"] > 0.95

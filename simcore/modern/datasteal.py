@@ -236,6 +236,7 @@ def decker_acts(p: Datasteal, dice: Dice, me: Persona, job: Job, host: Security)
         job.ic_in_sight += host.ic[place].running
     pool = task_pool(p, me, job) - penalty(p, me)
     step = datasteal_step(p.tactics, job, pool, wants_out(p, me), me.locks > 0, can_jack_out(p, me))
+    job.acted = True
     if step == Step.HACK or step == Step.COPY:
         hack_or_copy(p, dice, me, job, host, step == Step.HACK)
     elif step == Step.ENTER:
@@ -254,14 +255,14 @@ def decker_acts(p: Datasteal, dice: Dice, me: Persona, job: Job, host: Security)
         dice.say("The decker goes on Full Matrix Defense for the rest of the turn.")
         me.defending = True
     else:
-        dice.say("The decker waits: a host allows one Ransack a turn.")
+        dice.say(f"The decker waits{': a host allows one Ransack a turn' if job.ransacked else ' for a fresh turn'}.")
     if me.fate == Fate.ONLINE and host.overwatch >= p.rules.convergence:
         converge(p, dice, me, job, host)
 
 
 def combat_turn(p: Datasteal, dice: Dice, me: Persona, job: Job, host: Security) -> None:
     begin_turn(p, dice, me)
-    job.ransacked = False
+    job.acted = job.ransacked = False
     for place in range(host.launched):
         if host.ic[place].running:
             base, count = p.ic[place].initiative, p.rules.foe_initiative_dice

@@ -164,6 +164,7 @@ class Wild(Combat):
             "tactics.patience",
             "tactics.hack_tries",
             "tactics.least_dice",
+            "tactics.bides",
             "tactics.spare_action",
         )
         host_programs = "rules.programs.exploit", "rules.programs.search", "rules.programs.sneak"

@@ -22,6 +22,7 @@ class Tactics(Settings):
     damage_borne: int = stat("the percentage of any condition monitor at which to get out", 1, 100, chosen=True)
     hack_tries: int = stat("tries for a mark, each of which adds to the Overwatch Score", 1, 100, chosen=True)
     least_dice: int = stat("the smallest pool that is worth a try", 1, MOST_POOL, chosen=True)
+    bides: bool = stat("until an alarm, Ransack only as a turn's first action, to be out before IC comes", chosen=True)
     spare_action: SpareAction = stat("what to do about IC once the turn's Ransack is made", chosen=True)
     hides: bool = stat("the hacker tries to Hide from what catches them, before fighting it", chosen=True)
 
@@ -50,6 +51,7 @@ class Job(State):
     inside: bool
     found: bool
     copied: bool
+    acted: bool  # this turn
     ransacked: bool  # this turn
     failures: int  # at the test in hand
     alarmed: bool
@@ -91,7 +93,7 @@ def datasteal_step(tactics: Tactics, job: Job, pool: int, too_hurt: bool, locked
     if job.copied or too_hurt or out_of_patience or out_of_tries or (task != Step.ENTER and pool < tactics.least_dice):
         # After convergence, the grid strikes anyone who walks out of the host.
         return Step.JACK_OUT if job.converged and not locked else way_out(locked, can_jack_out)
-    if task != Step.RANSACK or not job.ransacked:
+    if task != Step.RANSACK or not (job.ransacked or (tactics.bides and job.acted and not job.alarmed)):
         return task
     if job.ic_in_sight == 0 or tactics.spare_action == SpareAction.WAIT:
         return Step.WAIT
