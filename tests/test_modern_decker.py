@@ -81,6 +81,7 @@ def test_the_pro_fills_what_is_not_given_outright(scenario, settings, expected):
         ("datasteal", {"decker.programs": "armor+armor"}, "twice"),
         ("datasteal", {"decker.resonance": 5, "decker.sim": "cold"}, "no cold sim"),
         ("refactor", {"decker": "pro", "decker.software": 0}, "allows no defaulting"),
+        ("ransack", {"cleaner_level": 12}, "could fill a monitor"),
         ("ransack", {"decker": "pro", "cleaner_level": 3}, "Only a technomancer"),
     ],
 )

@@ -23,7 +23,7 @@ def after_second_chance(pool, wanted):
 
 def test_jynx_collects_four_leads():
     out, _ = scripted("leads", {"pool": 20, "difficulty": 5}, 8)
-    assert (out.success, out.facts, out.minutes) == (True, 4, 720)
+    assert (out.success, out.facts, out.obscurity, out.minutes) == (True, 4, 5, 720)
 
 
 def test_malta_spends_edge_and_has_an_hour_to_spare():

@@ -46,6 +46,11 @@ class Cleaning(Filled):
             raise Impossible("Only a technomancer threads Cleaner. Give decker.resonance, or leave out cleaner_level.")
         if self.cleaner_level > (highest := self.rules.levels_per_resonance * self.resonance):
             raise Impossible(f"Resonance {self.resonance} allows cleaner_level={highest} at most.")
+        if self.cleaner_level and fading_value(self) >= self.boxes:
+            raise Impossible(
+                f"The fading of cleaner_level={self.cleaner_level} could fill a monitor of {self.boxes} boxes at once, "
+                "a risk that is not modelled. Use a lower Level."
+            )
 
     def idle(self) -> Unused:
         if not self.cleaner_level:

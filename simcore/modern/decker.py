@@ -110,7 +110,7 @@ class Decker(Settings):
     data_processing: int = _deck("Data Processing")
     firewall: int = _deck("Firewall")
     programs: Annotated[tuple[Program, ...], len(Program)] = stat("the programs that run", default="none")
-    sim: Sim = stat("augmented reality, cold sim or hot sim", default=Sim.HOT, chosen=True)
+    sim: Sim = stat("augmented reality, cold sim or hot sim", default=Sim.HOT)
     analytical_mind: bool = stat("has the Analytical Mind quality", default=False, better="higher")
     agent_dice: int = stat("dice that an Agent adds to a search", 0, MOST_SKILL, default=0, better="higher")
     sprite_dice: int = stat("dice that sprites add to a search", 0, MOST_SKILL, default=0, better="higher")

@@ -20,7 +20,7 @@ class Candidate(Settings):
     name: str = stat("its row in the table", default="")
     hits: int = stat("hits needed to find it", 1, 1000, better="lower")
     hits_per_depth: int = stat("hits fewer for each level of depth", 0, 100, better="higher")
-    least_depth: int = stat("the shallowest depth that holds it", 1, DEEPEST, better="lower")
+    least_depth: int = stat("the shallowest depth that holds it", 1, DEEPEST)
     difficulty: int = stat("hits needed to refactor it", 1, 100, better="lower")
 
     def check_depth(self, name: str, depth: int) -> None:

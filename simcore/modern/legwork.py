@@ -152,6 +152,7 @@ class Leads(Legwork):
 class LeadsResult(Outcome):
     success: bool = metric("the search meets its difficulty, and any deadline", better="higher")
     facts: int = metric("true facts gained in time", better="higher")
+    obscurity: int = metric("the obscurity reached, or 0", better="higher")
     minutes: int = metric("minutes", better="lower")
     edge_spent: bool = metric("a point of Edge is spent", better="lower")
 
@@ -165,6 +166,7 @@ def leads(p: Leads, dice: Dice, out: LeadsResult) -> None:
     out.minutes = shortened(p.rules, p.minutes, p.rules.leads_step, on_time)
     out.success = spare >= 0 and (p.deadline == NONE or out.minutes <= p.deadline)
     if out.success:
+        out.obscurity = p.difficulty
         out.facts = spare - on_time + (p.rules.first_lead == FirstLead.FREE)
         dice.say(f"  Hits: {p.difficulty} for the difficulty, {on_time} for time, {spare - on_time} for more facts.")
     else:

@@ -56,8 +56,8 @@ class Pattern(Settings):
     risk: int = stat("dice that the Foundation rolls, with the depth, against each searcher", 0, 50, better="lower")
     skill: SearchSkill = stat("the skill that the searchers roll with Logic", default=SearchSkill.COMPUTER)
     bonus: int = stat("extra dice for the leader", 0, 30, better="higher")
-    people: int = stat("the fewest searchers", 1, MOST_TEAM, better="lower")
-    prep_days: int = stat("the most days of preparation that help", 0, 30, better="higher")
+    people: int = stat("the fewest searchers", 1, MOST_TEAM)
+    prep_days: int = stat("the most days of preparation that help", 0, 30)
 
 
 class SearchRules(ExtendedRules, ExplorerRules):
