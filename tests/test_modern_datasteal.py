@@ -325,6 +325,13 @@ def test_convergence_in_a_host_may_dump_at_once():
     assert (out.outcome, out.converged, out.traced, out.hurt) == (Ending.DUMPED, True, False, False)
 
 
+def test_the_decker_wins_a_tie_of_initiative():
+    found_under_alarm = 20, 0, 1, 3, 1, 0, 1
+    out, dice = scripted("datasteal", {"tactics": "reckless"}, *found_under_alarm, 11, 4, 0, 1, 0, 0, rules="modern")
+    assert (out.outcome, out.turns, out.rolls) == (Ending.NOISY, 2, len(dice.asked))
+    assert dice.said.index("  The file is copied.") < dice.said.index("Killer IC attacks")
+
+
 def test_presets_spread_and_better_deckers_do_better():
     settings = {"host": "easy,average,hard", "decker": "rookie,street,pro,elite"}
     table = simcore.odds("datasteal", settings, rules="modern", metrics="success", trials=20_000).table
