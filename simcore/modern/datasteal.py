@@ -1,12 +1,10 @@
 """A whole run on a modern host: get a mark, enter, ransack for one file, copy it and leave."""
 
 from enum import auto
-from typing import Annotated, Any
+from typing import Annotated
 
 from simcore.dice import Dice
-from simcore.engine import Choice, Impossible, Source, State, Unused, because, metric, ruling, scenario, setting, stat
-from simcore.errors import unknown
-from simcore.files import word
+from simcore.engine import Choice, Impossible, State, Unused, because, metric, ruling, scenario, setting, stat
 from simcore.job import Ending, JobResult, ending
 from simcore.modern import pools
 from simcore.modern.actions import (
@@ -19,7 +17,7 @@ from simcore.modern.actions import (
     roll_initiative,
     urgency,
 )
-from simcore.modern.decker import Attribute, Program, joined
+from simcore.modern.decker import Attribute, Program
 from simcore.modern.foes import Attack, Effect, Enemy, Foe, attack, foe_of
 from simcore.modern.host import Host, host_setting
 from simcore.modern.persona import (
@@ -50,22 +48,13 @@ class HostConvergence(Choice):
     DUMPS = auto()
 
 
-def read_ic(text: str, source: Source) -> list[dict[str, Any]]:
-    rows = source.ruleset.values["ic"]
-    names = [word(name) for name in joined(text, source)]
-    for name in names:
-        if name not in rows:
-            raise unknown("IC in rules.ic_order", name, rows)
-    return [{"name": name} | rows[name] for name in names]
-
-
 class DatastealRules(IntrusionRules, CombatRules):
     host_attack: int = ruling("a host's Attack above its rating", 0, 3, assumed=True)
     host_convergence: HostConvergence = ruling("whether convergence in a host gives it three marks, or dumps at once")
     ic_order: Annotated[tuple[Attack, ...], MOST_IC] = ruling(
         "rows of [ic], in the order launched; a host runs as many as its rating, Patrol included",
         assumed=True,
-        reader=read_ic,
+        table="ic",
     )
     convergence_damage: int = stat("Matrix damage from convergence on the grid", 0, 50, better="lower")
 
@@ -247,6 +236,7 @@ def decker_acts(p: Datasteal, dice: Dice, me: Persona, job: Job, host: Security)
         job.ic_in_sight += host.ic[place].running
     pool = task_pool(p, me, job) - penalty(p, me)
     step = datasteal_step(p.tactics, job, pool, wants_out(p, me), me.locks > 0, can_jack_out(p, me))
+    job.acted = True
     if step == Step.HACK or step == Step.COPY:
         hack_or_copy(p, dice, me, job, host, step == Step.HACK)
     elif step == Step.ENTER:
@@ -265,14 +255,14 @@ def decker_acts(p: Datasteal, dice: Dice, me: Persona, job: Job, host: Security)
         dice.say("The decker goes on Full Matrix Defense for the rest of the turn.")
         me.defending = True
     else:
-        dice.say("The decker waits: a host allows one Ransack a turn.")
+        dice.say(f"The decker waits{': a host allows one Ransack a turn' if job.ransacked else ' for a fresh turn'}.")
     if me.fate == Fate.ONLINE and host.overwatch >= p.rules.convergence:
         converge(p, dice, me, job, host)
 
 
 def combat_turn(p: Datasteal, dice: Dice, me: Persona, job: Job, host: Security) -> None:
     begin_turn(p, dice, me)
-    job.ransacked = False
+    job.acted = job.ransacked = False
     for place in range(host.launched):
         if host.ic[place].running:
             base, count = p.ic[place].initiative, p.rules.foe_initiative_dice

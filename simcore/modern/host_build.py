@@ -1,5 +1,6 @@
 """A whole expedition into the Wild Foundation, to make one new host."""
 
+from collections.abc import Iterator
 from enum import auto
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from simcore.engine import Choice, Impossible, Outcome, State, Unused, because, 
 from simcore.modern import pools
 from simcore.modern.decker import Decker, decker_setting
 from simcore.modern.encounter import Parting, Wild, WildRules, encounter, meet
-from simcore.modern.filling import EdgeTest
+from simcore.modern.filling import edge_setting
 from simcore.modern.foundation import Candidate, depth_setting, refactor_pool_setting
 from simcore.modern.node_search import (
     DAY,
@@ -53,7 +54,7 @@ class BuildRules(SearchRules, WildRules):
     candidates: Annotated[tuple[Candidate, ...], Node] = stat("the kinds of Node Candidate")
 
 
-class HostBuild(Search, EdgeTest, Wild):
+class HostBuild(Search, Wild):
     decker: Decker = decker_setting("pro")
     depth: int = depth_setting(chosen=True)
     pattern: Pattern = setting("the search pattern", "expanding-square", table="patterns", chosen=True)
@@ -70,6 +71,7 @@ class HostBuild(Search, EdgeTest, Wild):
         EdgeUse.SECOND_CHANCE,
         chosen=True,
     )
+    edge: int = edge_setting()
     budget_days: int = setting("days after which the expedition is called off", 90, 1, 10_000, better="higher")
     rules: BuildRules
 
@@ -80,6 +82,10 @@ class HostBuild(Search, EdgeTest, Wild):
     @property
     def paradigm_pool(self) -> int:
         return pools.device_rating(self)
+
+    def notes(self) -> Iterator[str]:
+        yield from super().notes()
+        yield "Assumed: the team waits in safety until everyone is whole, and saves all its Edge for refactoring."
 
     def check(self) -> None:
         if not any(self.rules.host_nodes):
@@ -98,7 +104,7 @@ class HostBuild(Search, EdgeTest, Wild):
         needless = [f"rules.candidates.{node}" for node in Node if not self.rules.host_nodes[node]]
         yield from because("the host has no such node", *needless)
         if self.edge_use == EdgeUse.NONE:
-            yield "rules.edge_hours", "no Edge is spent"
+            yield from because("no Edge is spent with edge_use=none", "edge", "rules.edge_hours")
         if self.prep_days == 0:
             yield "rules.prepare_once", "there are no prep_days"
         if self.sprites == 0:
