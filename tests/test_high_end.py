@@ -71,6 +71,7 @@ def test_taking_a_host_to_0_matches_an_exact_chain():
     assert_simulates("subvert-host", settings, exact.absorb((4, 0), step), "sr3-book")
     # A sweep that mixes one attempt with several gives the same as each alone.
     swept = simcore.odds("subvert-host", settings | {"attempts": "1,3"}, metrics="success", trials=5000).table
+    del settings["host.sheaf"]
     alone = estimates("subvert-host", settings | {"attempts": 1}, trials=5000, method="simulate")
     assert swept["estimate"][0] == alone["success"]
 

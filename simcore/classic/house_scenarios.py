@@ -78,7 +78,6 @@ class HouseJob(Job):
 
     def unused(self) -> Unused:
         yield from super().unused()
-        yield "tactics.tries", "attempts says how long the decker keeps trying"
         (task,) = self.listed()
         if self.attempts == 1:
             names = [path for path, _ in declared(Job.fields) if path not in ("decker", "host", *_ONE_ATTEMPT)]

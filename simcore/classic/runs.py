@@ -112,7 +112,7 @@ class Duel(Job, runs_as=Job):
 
     def unused(self) -> Unused:
         yield from super().unused()
-        tactics = "response", "crashes_watchers", "retreat_alert", "flees_black", "flees_trace", "tries", "checks_files"
+        tactics = "response", "crashes_watchers", "retreat_alert", "flees_black", "flees_trace", "checks_files"
         yield from because("in a duel the decker fights until too badly hurt", *(f"tactics.{name}" for name in tactics))
         subsystems = "host.control", "host.index", "host.files", "host.slave"
         yield from because(

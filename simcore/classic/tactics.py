@@ -159,13 +159,7 @@ def press_on(p: Job, run: Run) -> Decision:
             index = DECRYPT if run.ice[blocker].remedy == Remedy.DECRYPT else DISARM
         elif touches_file and p.tactics.checks_files and not run.mind.checked_file:
             index, subsystem = CHECK_FILE, p.tasks[CHECK_FILE].subsystem
-        elif (
-            p.subprocessor == Attribute.SENSOR
-            and run.online
-            and p.tactics.margin > 0
-            and not run.mind.looked_ahead
-            and not run.mind.failed_to_look
-        ):
+        elif should_look_ahead(p, run):
             index, subsystem = LOOK_AHEAD, p.tasks[LOOK_AHEAD].subsystem
         if index != run.task and is_barred(run, index, subsystem):
             if blocker != NONE:
@@ -175,6 +169,12 @@ def press_on(p: Job, run: Run) -> Decision:
     if run.reloadable >> utility & 1:
         return Move.RELOAD, utility, 0
     return Move.WAIT if can_wait_for_pool(p, run) else Move.PERFORM, index, subsystem
+
+
+def should_look_ahead(p: Job, run: Run) -> bool:
+    """A Sensor subprocessor is consulted again after anything is seen to wake, until it fails once."""
+    able = p.subprocessor == Attribute.SENSOR and p.tactics.margin > 0 and run.online
+    return able and not run.mind.looked_ahead and not run.mind.failed_to_look
 
 
 def fight(p: Job, run: Run, target: int) -> Decision:

@@ -30,7 +30,7 @@ class Tactics(Settings):
     retreat_alert: Alert = stat("give up on noticing this alert; none for never", chosen=True)
     flees_black: bool = stat("give up on meeting Black IC", chosen=True)
     flees_trace: bool = stat("give up when a Trace locks on", chosen=True)
-    tries: int = stat("give up after this many failures running at one operation", 1, 1000, chosen=True)
+    tries: int = stat("give up after this many failures running, or actions of harmless attacks", 1, 1000, chosen=True)
     logoff_tries: int = stat("failures at Graceful Logoff before jacking out", 0, 1000, chosen=True)
     checks_files: bool = stat("try Analyze Icon for a Data Bomb before touching a file", chosen=True)
     maneuver: Maneuver = stat(

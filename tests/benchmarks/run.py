@@ -1,14 +1,21 @@
 """Times simcore's public API beside the baselines, in one run: python tests/benchmarks/run.py [PART ...]"""
 
+import os
 import subprocess
 import sys
+import time
+from contextlib import ExitStack
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import baselines
 import die_by_die
 from timing import best, per_trial, through_api
 
 import simcore
+from simcore.classic import hooks, operations
+from simcore.classic.programs import kinds
+from simcore.engine import compiler
 
 # scenario: settings, the metric that shows both sides play the same game
 CASES = {
@@ -36,6 +43,38 @@ def runs():
     print("| scenario | rules | die by die | simcore, 1 core | times faster | 2 cores against 1 |")
     for decker, host, rules in (("street", "average", "2057"), ("pro", "knight-9", "2057"), ("elite", "hard", "sr3")):
         die_by_die.compare("datasteal", {"decker": decker, "host": host}, "rolls", 500_000, rules)
+    for settings in ({"decker": "street", "host": "average"}, {"decker": "elite", "host": "hard"}):
+        die_by_die.compare("datasteal", settings, "rolls", 2_000_000, "modern")
+    for settings in ({"decker": "pro"}, {"decker": "street", "pattern": "sector"}):
+        die_by_die.compare("host-build", settings, "encounters", 50_000, "modern")
+
+
+def high_end():
+    """What the rarer IC and the house operations cost a run that meets none: the same kernel with them cut out."""
+    core = ("Access", "Barrier", "Scramble", "Probe", "Tar", "Killer", "Blaster", "Trace", "Black", "Non", "Psycho")
+    kept = {code for code, kind in kinds().items() if kind.title.startswith(core)}
+    play = through_api("datasteal", {"decker": "rookie", "host": "knight-9"}, "rolls", 1)
+    whole, mean = per_trial(play, 2_000_000)
+    with ExitStack() as cuts:
+        for hook in (each for each in vars(hooks).values() if hasattr(each, "cases")):
+            cuts.enter_context(patch.object(hook, "cases", {k: v for k, v in hook.cases.items() if k in kept}))
+        cuts.enter_context(patch.object(operations, "house_effect", nothing))
+        cuts.enter_context(patch.object(compiler, "_kernels", {}))
+        bare, same = per_trial(play, 2_000_000)
+    assert mean == same
+    print(f"| `datasteal` on Knight-9, with and without the high end | {whole:.0f} ns, {bare:.0f} ns |")
+
+
+def nothing(p, run, dice, task, net):
+    pass
+
+
+def compiling():
+    for scenario in ("ransack", "datasteal", "datasteal --rules modern"):
+        with TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
+            began = time.perf_counter()
+            python("-m", "simcore", "odds", *scenario.split(), "--trials", "10")
+            print(f"| first `simcore odds {scenario}` | {time.perf_counter() - began:.1f} s |")
 
 
 def sweeps():
@@ -69,7 +108,7 @@ def memory():
         print(f"| peak memory, {trials:,} ransacks | {int(kilobytes) / 1024:.0f} MB |")
 
 
-PARTS = {part.__name__: part for part in (kernels, runs, sweeps, commands, memory)}
+PARTS = {part.__name__: part for part in (kernels, runs, high_end, compiling, sweeps, commands, memory)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:
