@@ -34,8 +34,10 @@ class _Contest(NamedTuple):
 
 
 def suspects(survey: Survey) -> Iterator[Suspect]:
-    situations = survey.distinct([*survey.every_preset(), *survey.one_at_a_time(survey.tasks)])
+    every = survey.distinct([*survey.every_preset(), *survey.one_at_a_time(survey.tasks)])
     for path, options in survey.choices.items() if survey.judged else ():
+        if not (situations := [each for each in every if survey.offers(each, path)]):
+            continue
         beats = _contest(survey, situations, path, options, survey.quick).beats(BENEFIT_OF_DOUBT)
         if involved := [each for each, own in zip(options, beats.any(axis=0) | beats.any(axis=1), strict=True) if own]:
             count = len(involved) * (len(involved) - 1) // 2 * len(situations) * len(survey.judged)

@@ -67,7 +67,8 @@ def _confirm(survey: Survey, path: str, value: Any, own: list[Situation], z: flo
 
 
 def _relief(survey: Survey, situation: Situation) -> tuple[Situation, Estimate] | None:
-    choices = [each for each in survey.one_at_a_time(survey.choices) if survey.sweep.changed(situation | each)]
+    offered = {path: options for path, options in survey.choices.items() if survey.offers(situation, path)}
+    choices = [each for each in survey.one_at_a_time(offered) if survey.sweep.changed(situation | each)]
     if not choices:
         return None
     quick = _odds(survey, [situation | each for each in choices], survey.quick, Z)[0]

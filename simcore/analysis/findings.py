@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from simcore.analysis.ladders import is_tuning
 from simcore.analysis.sensitivity import CLIFF, DEAD
 from simcore.engine.fields import Choice
 from simcore.engine.intervals import Estimate
 from simcore.engine.metrics import Measure, measures
 from simcore.engine.options import Options
-from simcore.engine.records import is_a
+from simcore.engine.records import is_a, is_series
 from simcore.engine.run import Played, worst_of
 from simcore.engine.sweep import Sweep, used_values
 
@@ -67,15 +68,19 @@ class Survey:
         """The measures that say which way is better. The first is the headline."""
         free = {path: field for path, field in sweep.fields.items() if path not in sweep.fixed}
         free = {path: field for path, field in free.items() if not path.startswith("rules.")}
-        self.choices = {path: self._options(path) for path, field in free.items() if field.chosen}
+        self.choices = {
+            path: self._options(path) for path, field in free.items() if field.chosen and not is_tuning(sweep, path)
+        }
         self.choices = {path: options for path, options in self.choices.items() if len(options) > 1}
         given = {path: field for path, field in free.items() if "." not in path and not field.chosen}
-        self.presets = {path: self._options(path) for path, field in given.items() if field.table}
+        self.presets = {
+            path: self._options(path) for path, field in given.items() if field.table and not is_series(field.type)
+        }
         self.tasks = {path: self._options(path) for path, field in given.items() if is_a(field.type, Choice)}
 
     def _options(self, path: str) -> list[Any]:
         field = self.sweep.fields[path]
-        if field.table:
+        if field.table and not is_series(field.type):
             return ["none"] * field.optional + list(self.sweep.ruleset.values[field.table])
         if field.type is bool or is_a(field.type, Choice):
             return [False, True] if field.type is bool else [str(member) for member in field.type]
@@ -100,6 +105,10 @@ class Survey:
                 used = used_values(cell)
                 seen.setdefault(repr(used), {path: value for path, value in situation.items() if path in used})
         return list(seen.values())
+
+    def offers(self, situation: Situation, path: str) -> bool:
+        """Whether a choice matters there. A decker's does not, where no decker is named."""
+        return path in used_values(self.sweep.cell(situation))
 
     def count(self, played: Played) -> None:
         self.cells += len(played.trials)

@@ -20,12 +20,17 @@ NEAR = 2
 
 
 def stats_of(sweep: Sweep, cell: Settings) -> dict[str, int]:
-    """The numbers that matter in a cell, other than the ruleset's."""
+    """The numbers that matter in a cell, other than the ruleset's and those that only tune a tactic."""
     return {
         path: value
         for path, value in used_values(cell).items()
-        if type(value) is int and path in sweep.fields and not path.startswith("rules.")
+        if type(value) is int and path in sweep.fields and not (path.startswith("rules.") or is_tuning(sweep, path))
     }
+
+
+def is_tuning(sweep: Sweep, path: str) -> bool:
+    field = sweep.fields[path]
+    return field.chosen and field.type is int and "." in path
 
 
 def stepped(sweep: Sweep, situation: Mapping[str, Any], path: str, value: int) -> Settings | None:

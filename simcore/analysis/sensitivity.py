@@ -16,7 +16,7 @@ from simcore.engine.options import Options
 from simcore.engine.pairing import pair_groups
 from simcore.engine.records import Settings, is_a
 from simcore.engine.sweep import Sweep, used_values
-from simcore.errors import BadInput
+from simcore.errors import BadInput, Impossible
 
 USUAL_TRIALS = 200_000
 DEAD, CLIFF = "dead point", "cliff"
@@ -41,7 +41,8 @@ class Sensitivity:
         self.sweep, self.rulings, self.options = sweep, rulings, options.by_default(USUAL_TRIALS)
         self.measures = list(asked or headline(sweep))
         every = list(_rulings(sweep) if rulings else _stats(sweep))
-        self.forbidden = [step for step in every if step.cell is None]
+        self.forbidden = {f"{step.setting}={step.value}": _why_not(sweep, step) for step in every if step.cell is None}
+        """The steps that the rules do not allow, each with its reason."""
         steps = [step for step in every if step.cell is not None]
         if not steps:
             kind = "ruling" if rulings else "stat"
@@ -100,7 +101,16 @@ class Sensitivity:
 
 
 def _points(sweep: Sweep, path: str, value: int) -> Iterator[Step]:
-    return (Step(path, value, other, ladders.stepped(sweep, {}, path, other)) for other in (value - 1, value + 1))
+    others = [other for other in (value - 1, value + 1) if sweep.fields[path].low <= other <= sweep.fields[path].high]
+    return (Step(path, value, other, sweep.changed({path: other})) for other in others)
+
+
+def _why_not(sweep: Sweep, step: Step) -> str:
+    try:
+        sweep.cell({step.setting: step.value})
+    except Impossible as error:
+        return str(error)
+    return ""
 
 
 def _stats(sweep: Sweep) -> Iterator[Step]:

@@ -74,6 +74,12 @@ class Sweep:
 
     def changed(self, changes: Mapping[str, Any]) -> Settings | None:
         """The cell with the fixed settings and these on top, or None if the rules forbid it."""
+        try:
+            return self.cell(changes)
+        except Impossible:
+            return None
+
+    def cell(self, changes: Mapping[str, Any]) -> Settings:
         kind, given, values = self.scenario.settings, self.fixed | dict(changes), {}
         for name, field in kind.fields.items():
             own = name, *(change for change in changes.items() if change[0].partition(".")[0] == name)
@@ -81,12 +87,13 @@ class Sweep:
                 if own not in self._bound:
                     self._bound[own] = bind(field, name, field.default, given, self._source)
                 values[name] = self._bound[own]
-        try:
-            cell = assemble(kind, values)
-            cell.check()
-        except Impossible:
-            return None
+        cell = assemble(kind, values)
+        cell.check()
         return cell
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for cell in self.cells for note in cell.notes()))
 
     def _check_era(self) -> None:
         default = load_ruleset(self.scenario.default_rules)

@@ -68,7 +68,8 @@ def signed(value: float, error: float, percent: bool, most: int = MOST_DECIMALS)
     value, error = (100 * value, 100 * error) if percent else (value, error)
     if not value:
         return "0"
-    return f"{value:+,.{min(decimals(error) if error else max(decimals(abs(value)) + 1, 2), most)}f}"
+    text = f"{value:+,.{min(decimals(error) if error else max(decimals(abs(value)) + 1, 2), most)}f}"
+    return text if text.strip("+-0.") else text[1:]
 
 
 def difference(value: float, error: float, percent: bool) -> str:

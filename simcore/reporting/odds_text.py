@@ -147,6 +147,7 @@ def era_note(sweeps: Sequence[Sweep]) -> list[Block]:
 def warning_lines(odds: Odds) -> list[str]:
     """What a reader of the bare numbers must not miss: trials cut short, and why cells are not applicable."""
     lines = cut_short(worst_of(*(run.cut_short() for run in odds.runs)))
+    lines += islice(dict.fromkeys(note for run in odds.runs for note in run.sweep.notes), 6)
     reasons = dict.fromkeys(reason.split(". ")[0] for run in odds.runs for reason in run.sweep.impossible.values())
     lines += [f"{NOT_APPLICABLE}: {reason.removesuffix('.')}." for reason in islice(reasons, 6)]
     return lines

@@ -71,8 +71,10 @@ def blocks(result: Sensitivity) -> list[Block]:
 
 
 def warning_lines(result: Sensitivity) -> list[str]:
-    steps = joined([f"{step.setting}={typed(step.value)}" for step in result.forbidden])
-    return cut_short(result.cut_short) + [f"Out of range, or forbidden by the rules: {steps}."] * bool(steps)
+    forbidden = [
+        f"Not tried, {step}: {why.split('. ')[0].removesuffix('.')}." for step, why in result.forbidden.items()
+    ]
+    return [*cut_short(result.cut_short), *result.sweep.notes, *forbidden]
 
 
 def shares_finding(result: Shares) -> str:
