@@ -64,7 +64,7 @@ class _Load:
     """One reading of a file, and of the modules beside it that it imports. Python's own import would keep old ones."""
 
     def __init__(self, path: Path) -> None:
-        self._texts: dict[Path, str] = {}
+        self.texts: dict[Path, str] = {}
         self._modules: dict[Path, ModuleType] = {}
         self._folder = path.parent
         declared = (getattr(value, "scenario", None) for value in vars(self._module(path)).values())
@@ -73,14 +73,14 @@ class _Load:
             for each in declared
             if isinstance(each, Scenario) and each.play.__code__.co_filename == str(path)
         }
-        self.digest = hashlib.sha256("\0".join(self._texts.values()).encode()).hexdigest()
+        self.digest = hashlib.sha256("\0".join(self.texts.values()).encode()).hexdigest()
 
     def is_stale(self) -> bool:
-        return any(not path.is_file() or read_text(path) != text for path, text in self._texts.items())
+        return any(not path.is_file() or read_text(path) != text for path, text in self.texts.items())
 
     def _module(self, path: Path) -> ModuleType:
         if path not in self._modules:
-            text = self._texts[path] = read_text(path)
+            text = self.texts[path] = read_text(path)
             _files.add(str(path))
             # The compiler reads a rule's source from here. Without a time, the entry is never refreshed from disk.
             linecache.cache[str(path)] = len(text), None, f"{text}\n".splitlines(keepends=True), str(path)
@@ -151,18 +151,22 @@ def _in_words(error: Exception) -> str:
 
 
 def _from_kernel(failure: RuleFailed) -> str:
-    text, code = str(failure.__cause__), failure.scenario.play.__code__
-    # Numba's report goes from the innermost call outwards, and may shorten a path.
-    mentions = re.findall(r'at (.+?\.py) \((\d+)\)|File "(.+?\.py)", line (\d+)', text)
-    lines = [(Path(at or file).name, int(number or line)) for at, number, file, line in mentions]
-    own = [(file, line) for name, line in lines for file in _files if Path(file).name == name]
-    own = [each for each in own if Path(each[0]).parent == Path(code.co_filename).parent]
-    place = _place(*(own[0] if own else (code.co_filename, code.co_firstlineno)))
+    cause, code = failure.__cause__, failure.scenario.play.__code__
+    texts, start = _loaded[Path(code.co_filename)].texts, _place(code.co_filename, code.co_firstlineno)
     if failure.cells:
-        return f"{place}On a rare trial, this rule raised {type(failure.__cause__).__name__}: {text}."
-    if named := re.search(r"(?:Field|name) '(\w+)' (?:was not found|is not defined)|Unknown attribute '(\w+)'", text):
-        return f"{place}'{named[1] or named[2]}' is not known here. Check its spelling."
-    return f"{place}This cannot be compiled. {_ALLOWED}"
+        return f"{start}On a rare trial, this rule raised {type(cause).__name__}: {cause}."
+    # For a name that it does not know, Numba gives the name and no line.
+    if named := re.search(r"^'(\w+)'$|(?:Field|name) '(\w+)' (?:was not found|is not defined)", str(cause)):
+        name = named[1] or named[2]
+        for path, text in texts.items():
+            for node in ast.walk(ast.parse(text)):
+                if name == (node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", None)):
+                    return f"{_place(str(path), vars(node)['lineno'])}'{name}' is not known here. Check its spelling."
+    # Its report goes from the innermost call outwards, and may shorten a path.
+    for at, number, file, line in re.findall(r'at (.+?\.py) \((\d+)\)|File "(.+?\.py)", line (\d+)', str(cause)):
+        if (path := Path(code.co_filename).with_name(Path(at or file).name)) in texts:
+            return f"{_place(str(path), int(number or line))}This cannot be compiled. {_ALLOWED}"
+    return f"{start}Something in this rule cannot be compiled. {_ALLOWED}"
 
 
 def _place(file: str, line: int) -> str:

@@ -16,8 +16,8 @@ from simcore.engine.progress import progress_bar
 from simcore.engine.rehearsal import origin
 from simcore.engine.sweep import Sweep
 
-USUAL_TRIALS = 100_000
-QUICK_TRIALS = 2_000
+USUAL_TRIALS = 50_000
+QUICK_TRIALS = 1_000
 COLUMNS = [
     *("kind", "scenario", "setting", "value", "against", "situation", "rules", "metric", "estimate", "low", "high"),
     *("trials", "method", "difference", "difference_low", "difference_high", "command"),

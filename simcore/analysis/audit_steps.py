@@ -15,6 +15,8 @@ from simcore.engine.pairing import Paired
 
 REACH = 4
 """A stat is walked this far each way from its value in each situation."""
+MOST_LADDERS = 200
+"""A scenario with many stats is walked in fewer situations, its presets first."""
 LIVE = 0.01
 """Beside a dead point there is a step that changes this share of trials, so that a hopeless task has none."""
 BACKFIRE_SIZE = 0.005
@@ -27,10 +29,12 @@ class _Ladder(NamedTuple):
 
 
 def suspects(survey: Survey) -> Iterator[Suspect]:
-    sweep, every = survey.sweep, []
+    sweep, every = survey.sweep, list[_Ladder]()
     for situation in survey.distinct([{}, *survey.one_at_a_time(survey.presets | survey.tasks)]):
-        for path, value in ladders.stats_of(sweep, sweep.changed(situation) or sweep.cells[0]).items():
-            if sweep.fields[path].better and not sweep.fields[path].chosen:
+        if len(every) >= MOST_LADDERS:
+            break
+        for path, value in ladders.stats_of(sweep, sweep.cell(situation)).items():
+            if path in survey.stats:
                 every.append(_Ladder(situation, path, list(range(value - REACH, value + REACH + 1))))
     if not every:
         return
@@ -44,7 +48,9 @@ def suspects(survey: Survey) -> Iterator[Suspect]:
         if own := {kind: ladder for (kind, stat), (_, ladder) in worst.items() if stat == path}:
             yield Suspect(2 * REACH * len(own), partial(_confirm, survey, own))
         groups = [group for group, ladder in enumerate(every) if ladder.path == path]
-        if (climbed.same | np.isnan(climbed.difference))[:, groups].all():
+        # A few points say nothing of a stat that runs to hundreds, such as a file's size.
+        small = all(every[group].values[REACH] <= 10 * REACH for group in groups)
+        if small and (climbed.same | np.isnan(climbed.difference))[:, groups].all():
             yield Suspect(1, partial(_confirm_idle, survey, [every[group] for group in groups]))
 
 
@@ -72,9 +78,11 @@ def _faults(
     around = np.nan_to_num(np.abs(change) / size) + 1e-6
     dead = {}
     for step in np.flatnonzero(climbed.same[:, group].all(axis=1)).tolist():
-        if live[max(step - 1, 0) : step + 2].any():
-            # A hole between two useful points is odder than a cap.
-            dead[step] = around[max(step - 1, 0) : step + 2].sum() + (live[:step].any() and live[step:].any())
+        # A hole between two useful points is odder than a cap, and a cap on a foregone conclusion is not odd at all.
+        hole = live[:step].any() and live[step:].any()
+        foregone = measure.is_probability and min(value[step], 1 - value[step]) < LIVE
+        if live[max(step - 1, 0) : step + 2].any() and (hole or not foregone):
+            dead[step] = around[max(step - 1, 0) : step + 2].sum() + hole
     harm = -change * measure.sign * (1 if survey.sweep.fields[ladder.path].better == "higher" else -1)
     steps = range(len(change))
     for kind, weights in {

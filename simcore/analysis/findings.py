@@ -1,11 +1,11 @@
 """What an audit reports, and the situations that it searches."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
-from simcore.analysis.ladders import is_tuning
 from simcore.analysis.sensitivity import CLIFF, DEAD
 from simcore.engine.fields import Choice
 from simcore.engine.intervals import Estimate
@@ -18,6 +18,7 @@ from simcore.engine.sweep import Sweep, used_values
 IMPOSSIBLE, CERTAIN, DOMINATED, BACKFIRE, IDLE = "near-impossible", "near-certain", "dominated", "backfire", "idle stat"
 KINDS = IMPOSSIBLE, DOMINATED, BACKFIRE, DEAD, IDLE, CLIFF, CERTAIN
 MOST_OPTIONS = 12
+MOST_COMBINATIONS = 24
 Situation = dict[str, Any]
 
 
@@ -32,7 +33,7 @@ class Finding:
     situation: Situation
     """Where the evidence comes from."""
     situations: int
-    """How many situations it was shown to hold in."""
+    """How many situations it was judged in."""
     measure: Measure
     labels: list[Any]
     evidence: Estimate
@@ -44,6 +45,8 @@ class Finding:
     """The label that `at` is compared with; `difference` is `at` less that."""
     difference: float = float("nan")
     error: float = float("nan")
+    walled: int = 0
+    """For a task that is near-impossible, the situations in which it is under 1%."""
     relief: tuple[Situation, Estimate] | None = None
     """For a task that is near-impossible, the one choice that helps most."""
 
@@ -67,16 +70,24 @@ class Survey:
         self.judged = [measure for measure in self.measures if measure.sign]
         """The measures that say which way is better. The first is the headline."""
         free = {path: field for path, field in sweep.fields.items() if path not in sweep.fixed}
-        free = {path: field for path, field in free.items() if not path.startswith("rules.")}
-        self.choices = {
-            path: self._options(path) for path, field in free.items() if field.chosen and not is_tuning(sweep, path)
-        }
+        # A row that the player picks, such as a tactic, is judged whole.
+        whole = tuple(f"{path}." for path, field in sweep.fields.items() if field.chosen)
+        free = {path: field for path, field in free.items() if not path.startswith(("rules.", *whole))}
+        self.stats = [
+            path
+            for path, field in sweep.fields.items()
+            if field.better and not (field.chosen or path.startswith(whole))
+        ]
+        self.choices = {path: self._options(path) for path, field in free.items() if field.chosen}
         self.choices = {path: options for path, options in self.choices.items() if len(options) > 1}
         given = {path: field for path, field in free.items() if "." not in path and not field.chosen}
         self.presets = {
             path: self._options(path) for path, field in given.items() if field.table and not is_series(field.type)
         }
         self.tasks = {path: self._options(path) for path, field in given.items() if is_a(field.type, Choice)}
+        """These are changed one at a time, while the presets are tried in every combination."""
+        while len(self.presets) > 2 and math.prod(map(len, self.presets.values())) > MOST_COMBINATIONS:
+            self.tasks.update([self.presets.popitem()])
 
     def _options(self, path: str) -> list[Any]:
         field = self.sweep.fields[path]
@@ -87,8 +98,8 @@ class Survey:
         if field.type is not int:
             return []
         usual = self.sweep.values.get(path)
-        first = max(field.low, usual - MOST_OPTIONS // 2 if type(usual) is int else field.low)
-        return list(range(field.low, field.high + 1)[max(first - field.low, 0) :][:MOST_OPTIONS])
+        middle = usual if type(usual) is int else field.low
+        return sorted(sorted(range(field.low, field.high + 1), key=lambda value: abs(value - middle))[:MOST_OPTIONS])
 
     def every_preset(self, task: Situation | None = None) -> list[Situation]:
         combinations = (dict(zip(self.presets, values, strict=True)) for values in product(*self.presets.values()))

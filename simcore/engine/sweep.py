@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
@@ -175,8 +175,14 @@ class Sweep:
 def used_values(cell: Settings) -> dict[str, Any]:
     """Every plain value that matters in one cell, by its dotted name."""
     unused = dict(cell.unused())
-    every = (pair for name, field in cell.fields.items() for pair in resolved(field, name, getattr(cell, name)))
+    every = (pair for name, field in cell.fields.items() for pair in _resolved(field, name, getattr(cell, name)))
     return {path: value for path, value in every if not _under(path, unused)}
+
+
+@lru_cache(maxsize=256)
+def _resolved(field: Field, name: str, value: Any) -> list[tuple[str, Any]]:
+    """Cells share their hosts and rulings, which are slow to spell out."""
+    return list(resolved(field, name, value))
 
 
 def _under(path: str, reasons: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ from simcore.analysis.audit import Audit
 from simcore.analysis.findings import DOMINATED, KINDS
 from simcore.engine.metrics import Measure
 from simcore.engine.odds import Grid
-from simcore.reporting.audit_text import NOUNS, summary
+from simcore.reporting.audit_text import NOUNS, grouped, summary
 from simcore.reporting.canvas import COLORS, canvas
 from simcore.reporting.digits import capital, settings_text
 from simcore.reporting.odds_charts import draw_series, numeric
@@ -20,14 +20,16 @@ MOST_PANELS = 8
 
 
 def chart(audit: Audit, chosen: Sequence[Measure]) -> Figure:
-    findings = [each for each in audit.findings if not chosen or each.measure.name in [m.name for m in chosen]]
+    findings = [
+        each for each, *_ in grouped(audit.findings) if not chosen or each.measure.name in [m.name for m in chosen]
+    ]
     by_kind = ([each for each in findings if each.kind == kind] for kind in KINDS)
     shown = [each for each in chain(*zip_longest(*by_kind)) if each][:MOST_PANELS]
     with canvas(summary(audit), len(shown) or 1, 2.9 if shown else 0.5) as (figure, panels):
         if not shown:
             panels[0].set_axis_off()
         for axes, finding in zip(panels, shown, strict=False):
-            across = finding.setting if finding.against is not None else "", finding.labels
+            across = finding.setting if finding.against is not None else "preset", finding.labels
             curve = numeric(across) and finding.kind != DOMINATED
             grid = Grid._make([*finding.evidence, np.zeros(len(finding.labels))])
             draw_series(axes, finding.measure, {"": grid}, across, "curves" if curve else "bars")

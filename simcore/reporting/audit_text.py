@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from simcore.analysis import audit_walls
+from simcore.analysis import audit_options, audit_walls
 from simcore.analysis.audit import Audit
 from simcore.analysis.findings import BACKFIRE, CERTAIN, DOMINATED, IDLE, IMPOSSIBLE, Finding
 from simcore.analysis.sensitivity import CLIFF, DEAD
@@ -22,25 +22,46 @@ NOUNS = {
 }
 
 
+def grouped(findings: list[Finding]) -> list[list[Finding]]:
+    """Scenarios share their rules, and so their faults. Each is told once."""
+    groups: dict[str, list[Finding]] = {}
+    for each in findings:
+        rival = each.labels[each.against or 0] if each.kind == DOMINATED else None
+        detail = [each.values, rival] if each.kind in (IMPOSSIBLE, CERTAIN, DOMINATED) else []
+        groups.setdefault(repr([each.sweep.ruleset.name, each.kind, each.setting or each.sweep, detail]), []).append(
+            each
+        )
+    return list(groups.values())
+
+
 def summary(audit: Audit) -> str:
     rules = joined(list(dict.fromkeys(survey.sweep.ruleset.name for survey in audit.surveys)))
-    kinds = [counted(count, NOUNS[kind]) for kind, count in Counter(each.kind for each in audit.findings).items()]
+    kinds = [
+        counted(count, NOUNS[kind]) for kind, count in Counter(own[0].kind for own in grouped(audit.findings)).items()
+    ]
     return f"In {counted(len(audit.surveys), 'scenario')} under {rules}, the audit finds {joined(kinds) or 'no fault'}."
 
 
 def blocks(audit: Audit) -> list[Block]:
     found: list[Block] = [Lead(summary(audit))]
     several = len({survey.sweep.ruleset.name for survey in audit.surveys}) > 1
-    for each in audit.findings:
-        where = each.sweep.scenario.name + f" under {each.sweep.ruleset.name}" * several
-        found += [Prose(f"{capital(NOUNS[each.kind])} in {where}. {sentence(each)}"), Command(audit.command(each))]
+    for first, *others in grouped(audit.findings):
+        where = first.sweep.scenario.name + f" under {first.sweep.ruleset.name}" * several
+        also = f" Found also in {joined([each.sweep.scenario.name for each in others])}." * bool(others)
+        found += [
+            Prose(f"{capital(NOUNS[first.kind])} in {where}. {sentence(first)}{also}"),
+            Command(audit.command(first)),
+        ]
     method = f"Searched {audit.cells:,} cells around the presets and defaults."
     if audit.played:
         method += (
             f" What looked wrong was confirmed exactly, or on fresh trials with seed {audit.options.seed}, allowing "
             f"for {audit.comparisons:,} comparisons; {audit.played:,} trials in all."
         )
-    method += " A cost that no metric measures, such as a point of Edge or a price, is not weighed."
+    method += (
+        f" 'As good as' means within {audit_options.TOLERANCE:.0%}. Each finding leaves the other choices at their "
+        "defaults, and weighs no cost that the metrics do not measure, such as a point of Edge or a price."
+    )
     return [*found, Note(method), *map(Note, warning_lines(audit))]
 
 
@@ -62,18 +83,19 @@ def sentence(finding: Finding) -> str:
     others = {setting: value for setting, value in finding.situation.items() if setting != path}
     where = f" with {settings_text(others)}" if others else ""
     if finding.against is None:
-        subject = f"With {path}={typed(finding.values[0])}, {name}" if path else capital(name)
-        bound = f"under {audit_walls.NEAR:.0%}" if finding.kind == IMPOSSIBLE else f"over {1 - audit_walls.NEAR:.0%}"
+        subject = f"With {path}={typed(finding.values)}, {name}" if path else capital(name)
         text = f"{subject} is {ours}{where}, all else at its default."
-        if finding.situations > 1:
-            extreme = "best" if finding.kind == IMPOSSIBLE else "worst"
-            text = f"{subject} is {bound} for all {finding.situations} presets: at {extreme} {ours},{where}."
+        if finding.kind == CERTAIN:
+            text = f"{subject} is over {1 - audit_walls.NEAR:.0%} for every preset: at worst {ours},{where}."
+        elif finding.situations > 1:
+            text = f"{subject} is under {audit_walls.NEAR:.0%} for {finding.walled} of {finding.situations} presets, "
+            text += f"and at best {ours},{where}."
         if finding.relief:
             text += f" {settings_text(finding.relief[0])} lifts that to {_figure(finding, finding.relief[1], 0)}."
         return text
     before, after = typed(finding.labels[finding.against]), typed(finding.labels[finding.at])
     theirs = _figure(finding, finding.evidence, finding.against)
-    among = f"all {finding.situations} situations tried" if finding.situations > 1 else "the default situation"
+    among = f"the {finding.situations} situations tried" if finding.situations > 1 else "the default situation"
     if finding.kind == DOMINATED:
         losers = joined([typed(value) for value in finding.values], 12)
         return (

@@ -79,7 +79,7 @@ def _one_case(result: Comparison, title: str, columns: list[int]) -> Figure:
                 )
                 axes.bar_label(bars, [change(result, (variant, 0, column)) for column in group], padding=3, fontsize=9)
             axes.set_yticks(range(len(group)), [textwrap.fill(capital(result.measures[c].label), 28) for c in group])
-            axes.set(xlabel=_unit(result.measures[group[0]]), ylim=(len(group) - 0.5, -0.5))
+            axes.set(xlabel=_unit(result.measures[group[0]]), ylim=(max(map(len, groups)) - 0.5, -0.5))
             axes.use_sticky_edges = False
             axes.margins(x=0.25)
             axes.axvline(0, color="#14202B", linewidth=0.8)

@@ -72,7 +72,11 @@ def finding(result: Comparison, variant: int) -> str:
             most = int(cases[np.abs(result.difference[variant, cases, 0]).argmax()])
             size = change(result, (variant, most, 0)) + " points" * measure.is_probability
             parts.append(f"{verb} in {len(cases):,} (most at {settings_text(values_at(result.cases, most))}: {size})")
-    parts += [f"changes nothing in {count:,}" for count in [(verdicts == SAME).sum()] if count]
+    parts += [
+        f"changes {'no trial' if simulated else 'nothing'} in {count:,}"
+        for count in [(verdicts == SAME).sum()]
+        if count
+    ]
     text = f"{subject}: of {counted(int(np.isfinite(result.difference[variant, :, 0]).sum()), 'case')}"
     text += f", {ours} against {base} {joined(parts)}." if parts else f", {ours} against {base} shows no difference."
     unclear = (verdicts == UNCLEAR).sum()

@@ -7,7 +7,17 @@ from simcore.analysis.comparison import SAME, UNCLEAR
 from simcore.analysis.sensitivity import CLIFF, DEAD, Sensitivity
 from simcore.analysis.shares import Shares
 from simcore.reporting.blocks import Block, Lead, Note, Prose, Table
-from simcore.reporting.digits import capital, difference, figure, interval, joined, signed, signed_interval, typed
+from simcore.reporting.digits import (
+    GRID_DECIMALS,
+    capital,
+    difference,
+    figure,
+    interval,
+    joined,
+    signed,
+    signed_interval,
+    typed,
+)
 from simcore.reporting.odds_text import assumptions, cut_short
 
 
@@ -97,7 +107,7 @@ def shares_blocks(result: Shares) -> list[Block]:
                 *(
                     text
                     for own in ((row.estimate, row.low, row.high), (row.alone, row.alone_low, row.alone_high))
-                    for text in (f"{own[0]:.0%}", interval(own[1], own[2], True))
+                    for text in (figure(own[0], own[1], own[2], True, GRID_DECIMALS), interval(own[1], own[2], True))
                 ),
             ]
             for row in rows_of(result, column)

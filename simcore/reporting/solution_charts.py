@@ -62,7 +62,7 @@ def _map(result: Solution, wanted: list[Measure]) -> Figure:
     )
     thin = "near-ties" if result.aim.objective else "also meets"
     verdicts = result.verdict.reshape(count, -1)
-    with canvas(finding(result), len(wanted), 1.5 + 0.3 * min(count, 24), 1) as (figure, panels):
+    with canvas(finding(result), len(wanted), 1.7 + 0.3 * min(count, 24), 1) as (figure, panels):
         for axes, measure in zip(panels, wanted, strict=True):
             grid = result.grid(measure).reshaped(count, -1)
             scale = Normalize(min(np.nanmin(grid.estimate), 0), np.nanmax(grid.estimate) or 1)
@@ -73,7 +73,7 @@ def _map(result: Solution, wanted: list[Measure]) -> Figure:
             odds_charts.draw_heat_map(
                 axes, grid.estimate, down, across, "Blues", scale, label, PERCENT if measure.is_probability else None
             )
-            axes.set_title(f"{capital(measure.label)} (thick frame: the answer; thin: {thin})")
+            axes.set_title(f"{capital(measure.label)}\nThick frame: the answer. Thin: {thin}.")
             for width, marked in (
                 (0.8, np.isin(verdicts, [MEETS, TIE]) & (verdicts.size <= 2000)),
                 (3, verdicts == ANSWER),

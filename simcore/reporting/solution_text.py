@@ -43,8 +43,10 @@ def finding(result: Solution) -> str:
         return f"{text} by varying {joined(list(result.varied))}."
     if (winner := result.winners[0]) is None:
         return f"Nothing tried meets {joined([str(target) for target in result.aim.targets])}."
-    verb = "gives" if result.aim.objective else "is the first to meet"
-    return f"{settings_text(result.candidate(winner))} {verb} {aim_text(result)}: {_figures(result, 0, winner)}."
+    verb, figures = "gives" if result.aim.objective else "is the first to meet", _figures(result, 0, winner)
+    if len(result.aim.measures) == 1:
+        figures = figures.removeprefix(f"{result.aim.measures[0].name} ")
+    return f"{settings_text(result.candidate(winner))} {verb} {aim_text(result)}: {figures}."
 
 
 def _figures(result: Solution, case: int, candidate: int) -> str:
@@ -110,19 +112,18 @@ def _one_case(result: Solution) -> list[Block]:
 
 def _cases(result: Solution) -> list[Block]:
     grids, rows = [by_case(result, measure) for measure in result.measures], []
-    shortfall = _shortfall(result)
+    shortfall, doubtful = _shortfall(result), _doubtful(result)
     for case, winner in enumerate(result.winners[: odds_text.MOST_CELLS_SHOWN]):
         at = int(shortfall[case].argmin()) if winner is None else winner
-        remark = f"none; nearest is {settings_text(result.candidate(at))}" if winner is None else ""
-        remark = remark or (
-            f"near-tie: {_some(result, result.verdict[case] == TIE)}" if TIE in result.verdict[case] else ""
-        )
+        remarks = [f"the nearest is {settings_text(result.candidate(at))}"] * (winner is None)
+        for word, chosen in ((TIE, result.verdict[case] == TIE), (CLOSE, doubtful[case])):
+            remarks += [f"{word}: {_some(result, chosen)}"] if chosen.any() else []
         rows.append(
             [
                 *map(typed, values_at(result.cases, case).values()),
                 *("none" if winner is None else typed(value) for value in result.candidate(at).values()),
                 *(odds_text.cell(*own, (case, at), GRID_DECIMALS) for own in zip(result.measures, grids, strict=True)),
-                remark or CLOSE * bool(result.close[case, : at + 1].any()),
+                "; ".join(remarks),
             ]
         )
     header = [*result.cases, *result.varied, *(measure.name for measure in result.measures), "remark"]
@@ -139,8 +140,8 @@ def _method(result: Solution) -> str:
     return text
 
 
-def warning_lines(result: Solution) -> list[str]:
-    """Only a doubt that could change an answer is worth a warning."""
+def _doubtful(result: Solution) -> Any:
+    """The candidates that are too close to a target to call, and could change an answer."""
     doubtful = result.close.copy()
     if result.aim.objective:
         score = result.aim.sign * by_case(result, result.aim.objective).estimate
@@ -148,7 +149,11 @@ def warning_lines(result: Solution) -> list[str]:
     else:
         won = result.verdict == ANSWER
         doubtful &= won.cumsum(axis=1) - won == 0
-    lines = odds_text.warning_lines(result)
+    return doubtful
+
+
+def warning_lines(result: Solution) -> list[str]:
+    lines, doubtful = odds_text.warning_lines(result), _doubtful(result)
     if doubtful.any():
         which = counted(int(doubtful.any(axis=1).sum()), "case") if result.cases else _some(result, doubtful[0])
         lines.insert(0, f"Too close to a target to call: {which}. The answer may change with more trials.")
