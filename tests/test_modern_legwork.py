@@ -23,7 +23,7 @@ def after_second_chance(pool, wanted):
 
 def test_jynx_collects_four_leads():
     out, _ = scripted("leads", {"pool": 20, "difficulty": 5}, 8)
-    assert (out.success, out.facts, out.minutes) == (True, 4, 720)
+    assert (out.success, out.facts, out.obscurity, out.minutes) == (True, 4, 5, 720)
 
 
 def test_malta_spends_edge_and_has_an_hour_to_spare():
@@ -63,6 +63,12 @@ def test_no_hit_is_spent_on_time_once_it_saves_nothing(rulings, facts, minutes):
     settings = {"difficulty": 1, "hits_on_time": 9, "browse": True, "analytical_mind": True}
     out, _ = scripted("leads", settings | rulings, 8)
     assert (out.facts, out.minutes) == (facts, minutes)
+
+
+def test_speedups_may_be_kept_to_leads():
+    settings = {"decker": "pro", "difficulty": 3}
+    minutes = [scripted("question", settings | {"rules.quick_inquiries": each}, 3)[0].minutes for each in (True, False)]
+    assert minutes == [20, 60]
 
 
 def test_a_question_with_browse_and_a_deadline():
