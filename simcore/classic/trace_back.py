@@ -74,6 +74,9 @@ class TraceBack(Job):
     def listed(self) -> tuple[Task, ...]:
         return self.operations
 
+    def other_side(self) -> tuple[str, ...]:
+        return tuple(Job.fields)
+
     def notes(self) -> Iterator[str]:
         return super().notes() if self.trail == TrailSource.RUN else iter(())
 

@@ -54,6 +54,10 @@ class Settings(Record):
     def check(self) -> None:
         """Raise Impossible if the rules forbid these settings together."""
 
+    def other_side(self) -> tuple[str, ...]:
+        """The settings of the protagonist's opponent, whose `better` and `chosen` speak for the other side."""
+        return ()
+
     def notes(self) -> Iterator[str]:
         """Anything that a reader of the result must be told about these settings."""
         return iter(())
