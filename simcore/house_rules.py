@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from simcore import house_lint
 from simcore.engine.records import Outcome, Settings, is_a
 from simcore.engine.rehearsal import Mistake, Origin, RuleFailed, origin, rehearse
 from simcore.engine.ruleset import built_in_names
@@ -21,10 +22,9 @@ from simcore.engine.sweep import Sweep
 from simcore.errors import BadInput, unknown
 from simcore.files import read_text, word
 
-REHEARSALS = 5
+REHEARSALS = 20
 SEARCH_TRIALS = 20_000
 _NAME = re.compile(r"(.+\.py)(?::([\w-]+))?", re.IGNORECASE)
-_RANDOM = {"random", "secrets", "urandom", "uuid", "rvs", "default_rng"}
 _ALLOWED = "A rule can use whole numbers, tuples, loops, if, the dice, and functions that do the same."
 
 _loaded: dict[Path, "_Load"] = {}
@@ -85,11 +85,12 @@ class _Load:
             # The compiler reads a rule's source from here. Without a time, the entry is never refreshed from disk.
             linecache.cache[str(path)] = len(text), None, f"{text}\n".splitlines(keepends=True), str(path)
             tree = ast.parse(text, str(path))
-            _refuse_randomness(tree, path)
+            _refuse(house_lint.randomness(tree), path)
             module = self._modules[path] = ModuleType(f"simcore_house_rule_{path.stem}")
             vars(module).update(__file__=str(path), __builtins__=vars(builtins) | {"__import__": self._import})
             sys.modules[module.__name__] = module
             exec(compile(tree, str(path), "exec"), vars(module))
+            _refuse(house_lint.assignments(tree, vars(module)), path)
         return self._modules[path]
 
     def _import(self, name: str, *args: Any, **kwargs: Any) -> ModuleType:
@@ -99,15 +100,9 @@ class _Load:
         return builtins.__import__(name, *args, **kwargs)
 
 
-def _refuse_randomness(tree: ast.Module, path: Path) -> None:
-    for node in ast.walk(tree):
-        match node:
-            case ast.alias(name=name) | ast.ImportFrom(module=str(name)) | ast.Attribute(attr=name):
-                if _RANDOM & set(name.split(".")):
-                    raise BadInput(
-                        f"{_place(str(path), node.lineno)}Roll with the rule's dice, such as dice.total(1, 20), and "
-                        f"not with '{name}'. Seeds, replays and exact odds see only those."
-                    )
+def _refuse(faults: house_lint.Faults, path: Path) -> None:
+    for line, message in faults:
+        raise BadInput(_place(str(path), line) + message)
 
 
 def _checked(scenario: Scenario) -> Scenario:

@@ -239,7 +239,7 @@ EVERY_KIND = {
     "rulings": lambda: simcore.sensitivity("system-test", rulings=True),
     "global": lambda: simcore.sensitivity("tn-test", global_=True),
     "audit": lambda: simcore.audit("tn-test"),
-    "convert": lambda: simcore.convert("tests", {"pool": 6, "tn": "2..8"}),
+    "convert": lambda: simcore.convert("tests", {"pool": 6, "tn": "5..8"}),
 }
 
 

@@ -71,6 +71,16 @@ def test_each_kind_of_fault_in_a_stat(tmp_path, pool, faults):
     assert found(tmp_path / "rule.py", method="simulate") == faults
 
 
+def test_an_opponents_upgrade_is_meant_to_hurt(tmp_path):
+    rule = RULE.replace("POOL", "8 + p.skill - p.charm")
+    (tmp_path / "rule.py").write_text(rule)
+    assert {fault[:2] for fault in found(tmp_path / "rule.py")} == {("backfire", "charm")}
+    (tmp_path / "rule.py").write_text(
+        rule.replace("\nclass Tried", "    def other_side(self): return ('charm',)\nclass Tried")
+    )
+    assert not found(tmp_path / "rule.py")
+
+
 def test_noise_makes_no_findings(tmp_path):
     """Every point shifts the stream and nothing else, so each step looks like a change and is none."""
     noise = "    for _ in range(p.skill + p.charm):\n        dice.d6()\n    out.success"

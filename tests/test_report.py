@@ -42,6 +42,29 @@ def test_users_text_stays_text(study, tmp_path):
     assert "ransack under fix" in page
 
 
+def test_sections_run_the_other_analyses(tmp_path):
+    (tmp_path / "more.toml").write_text(
+        """
+        [[section]]
+        analysis = "convert"
+        table = "tests"
+        settings = { pool = 6, tn = 9 }
+        [[section]]
+        analysis = "sensitivity"
+        scenario = "tn-test"
+        global = true
+        settings = { pool = "5,6", tn = "2..12" }
+        [[section]]
+        analysis = "compare"
+        scenario = "tn-test"
+        vary = { tn = [6, 7] }
+        chart = "sides"
+        """
+    )
+    page = simcore.report(tmp_path / "more.toml", out=tmp_path).read_text(encoding="utf-8")
+    assert all(text in page for text in ("under 2057 is 2,", "tn matters most", "makes no difference"))
+
+
 def test_a_report_replaces_only_its_own_file(study, tmp_path):
     path = simcore.report(study, out=tmp_path)
     assert simcore.report(study, out=tmp_path) == path
@@ -56,7 +79,13 @@ def test_a_report_replaces_only_its_own_file(study, tmp_path):
     [
         ("settings", "setings", "section 1: Unknown key 'setings'. Did you mean 'settings'"),
         ("3..5", "3..500", "section 1: host.rating=31 is out of range"),
-        ('scenario = "ransack"', "", "section 1 scenario: Field required"),
+        ('scenario = "ransack"', "", "section 1: It needs one scenario"),
+        (
+            "rules =",
+            'maximize = "success"\nrules =',
+            'section 1: .maximize. would be ignored. It goes with analysis = "solve"',
+        ),
+        ("rules =", 'analysis = "slove"\nrules =', "Did you mean 'solve'"),
     ],
 )
 def test_a_slip_names_its_place(study, tmp_path, old, new, message):

@@ -43,3 +43,35 @@ def test_bad_files(tmp_path, text, message):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(simcore.BadInput, match=message):
         simcore.odds("node-search", rules=tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize(
+    ("base", "added", "scenario", "ours", "theirs"),
+    [
+        (
+            "2057",
+            '[operations]\npeek = { subsystem = "control", utility = "analyze", action = "complex" }',
+            "run",
+            {"operations": "logon+peek+graceful-logoff"},
+            {"operations": "logon+analyze-host+graceful-logoff"},
+        ),
+        (
+            "2057",
+            '[ic]\nrust = { kind = "crippler", target = "bod" }',
+            "cybercombat",
+            {"ic": "Rust-8"},
+            {"ic": "Acid-8"},
+        ),
+        (
+            "modern",
+            '[patterns]\nspiral = { risk = 2, skill = "computer", bonus = 1, people = 1, prep_days = 0 }',
+            "node-search",
+            {"pattern": "spiral"},
+            {"pattern": "sector", "pattern.risk": 2},
+        ),
+    ],
+)
+def test_an_added_row_plays_like_its_built_in_twin(tmp_path, base, added, scenario, ours, theirs):
+    (tmp_path / "mine.toml").write_text(f'base = "{base}"\n{added}')
+    twin = estimates(scenario, theirs, rules=base, trials=2000)
+    assert estimates(scenario, ours, rules=tmp_path / "mine.toml", trials=2000) == twin

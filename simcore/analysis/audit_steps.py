@@ -83,7 +83,7 @@ def _faults(
         foregone = measure.is_probability and min(value[step], 1 - value[step]) < LIVE
         if live[max(step - 1, 0) : step + 2].any() and (hole or not foregone):
             dead[step] = around[max(step - 1, 0) : step + 2].sum() + hole
-    harm = -change * measure.sign * (1 if survey.sweep.fields[ladder.path].better == "higher" else -1)
+    harm = -change * measure.sign * survey.upgrade(ladder.path)
     steps = range(len(change))
     for kind, weights in {
         DEAD: dead,
@@ -117,7 +117,7 @@ def _finding(
 ) -> Finding:
     """The step is told as an upgrade, whichever way the number goes."""
     column, step = _headline(survey), steps[0]
-    upwards = survey.sweep.fields[ladder.path].better == "higher" or kind in (DEAD, IDLE)
+    upwards = survey.upgrade(ladder.path) > 0 or kind in (DEAD, IDLE)
     return Finding(
         kind,
         survey.sweep,

@@ -78,7 +78,10 @@ class Survey:
             for path, field in sweep.fields.items()
             if field.better and not (field.chosen or path.startswith(whole))
         ]
-        self.choices = {path: self._options(path) for path, field in free.items() if field.chosen}
+        self.theirs = {path for path in sweep.fields if path.partition(".")[0] in sweep.cells[0].other_side()}
+        self.choices = {
+            path: self._options(path) for path, field in free.items() if field.chosen and path not in self.theirs
+        }
         self.choices = {path: options for path, options in self.choices.items() if len(options) > 1}
         given = {path: field for path, field in free.items() if "." not in path and not field.chosen}
         self.presets = {
@@ -116,6 +119,10 @@ class Survey:
                 used = used_values(cell)
                 seen.setdefault(repr(used), {path: value for path, value in situation.items() if path in used})
         return list(seen.values())
+
+    def upgrade(self, path: str) -> int:
+        """Which way a stat goes to help the protagonist: 1 or -1."""
+        return 1 if (self.sweep.fields[path].better == "higher") != (path in self.theirs) else -1
 
     def offers(self, situation: Situation, path: str) -> bool:
         """Whether a choice matters there. A decker's does not, where no decker is named."""

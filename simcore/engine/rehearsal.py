@@ -15,6 +15,8 @@ from simcore.engine.scenario import Scenario
 from simcore.errors import unknown
 
 MOST_STEPS = 200_000
+FROZEN = "A rule must not change its settings, or the next trial would start from them. Copy the value to a variable."
+WHOLE = "A record holds whole numbers only, and this one would lose its fraction. To divide, use //."
 
 
 class Origin(NamedTuple):
@@ -64,7 +66,7 @@ def rehearse(scenario: Scenario, cell: Settings, trials: int, files: set[str]) -
 
 
 def _refuse_change(_: Settings, name: str, value: Any) -> None:
-    raise Mistake(f"A rule must not change its settings, or the next trial would start from them. Copy {name} first.")
+    raise Mistake(FROZEN)
 
 
 def _frozen(cell: Settings) -> Settings:
@@ -79,7 +81,7 @@ def _watched(outcome: type[Outcome]) -> type[Outcome]:
         if name not in outcome.fields:
             raise Mistake(str(unknown("metric", name, outcome.fields)))
         if not isinstance(value, Integral | np.bool_):
-            raise Mistake(f"{name} is set to {value!r}, but a metric is a whole number. To divide, use //.")
+            raise Mistake(f"{name} is set to {value!r}. {WHOLE}")
         vars(out)[name] = value
 
     return type(outcome.__name__, (outcome,), {"__setattr__": check})

@@ -106,7 +106,7 @@ def sentence(finding: Finding) -> str:
     if finding.kind == IDLE:
         return f"{path} from {before} to {after} changes no metric {proof}, nor does it matter in {among}."
     more = [
-        f"{value} to {value + 1}"
+        f"{value + (finding.at < finding.against)} to {value + (finding.at > finding.against)}"
         for value in finding.values
         if value != finding.labels[min(finding.at, finding.against)]
     ]
