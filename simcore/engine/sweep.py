@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
@@ -74,6 +74,12 @@ class Sweep:
 
     def changed(self, changes: Mapping[str, Any]) -> Settings | None:
         """The cell with the fixed settings and these on top, or None if the rules forbid it."""
+        try:
+            return self.cell(changes)
+        except Impossible:
+            return None
+
+    def cell(self, changes: Mapping[str, Any]) -> Settings:
         kind, given, values = self.scenario.settings, self.fixed | dict(changes), {}
         for name, field in kind.fields.items():
             own = name, *(change for change in changes.items() if change[0].partition(".")[0] == name)
@@ -81,12 +87,13 @@ class Sweep:
                 if own not in self._bound:
                     self._bound[own] = bind(field, name, field.default, given, self._source)
                 values[name] = self._bound[own]
-        try:
-            cell = assemble(kind, values)
-            cell.check()
-        except Impossible:
-            return None
+        cell = assemble(kind, values)
+        cell.check()
         return cell
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for cell in self.cells for note in cell.notes()))
 
     def _check_era(self) -> None:
         default = load_ruleset(self.scenario.default_rules)
@@ -168,8 +175,14 @@ class Sweep:
 def used_values(cell: Settings) -> dict[str, Any]:
     """Every plain value that matters in one cell, by its dotted name."""
     unused = dict(cell.unused())
-    every = (pair for name, field in cell.fields.items() for pair in resolved(field, name, getattr(cell, name)))
+    every = (pair for name, field in cell.fields.items() for pair in _resolved(field, name, getattr(cell, name)))
     return {path: value for path, value in every if not _under(path, unused)}
+
+
+@lru_cache(maxsize=256)
+def _resolved(field: Field, name: str, value: Any) -> list[tuple[str, Any]]:
+    """Cells share their hosts and rulings, which are slow to spell out."""
+    return list(resolved(field, name, value))
 
 
 def _under(path: str, reasons: Mapping[str, str]) -> str:
