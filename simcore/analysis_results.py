@@ -68,7 +68,7 @@ class SharesResult(Shares, Answer):
         return sensitivity_text.shares_blocks(self)
 
     def warning_lines(self) -> list[str]:
-        return odds_text.cut_short(self.cut_short)
+        return sensitivity_text.shares_warning_lines(self)
 
     def _chart(self, chosen: Sequence[Measure], kind: str) -> "Figure":
         from simcore.reporting import sensitivity_charts

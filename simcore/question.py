@@ -62,7 +62,12 @@ def pose(
     outcome = _shared_outcome(sides)
     asked = measures(outcome, [part for each in listed(metrics) for part in str(each).split(",")])
     given = _shared_out(sides, settings or {}, folder)
-    sweeps = [Sweep(*side, own, folder) for side, own in zip(sides, given, strict=True)]
+    sweeps = []
+    for (scenario, ruleset), own in zip(sides, given, strict=True):
+        try:
+            sweeps.append(Sweep(scenario, ruleset, own, folder))
+        except BadInput as error:
+            raise (type(error)(f"Under {ruleset.name}: {error}") if len(sides) > 1 else error) from None
     if strict:
         refuse_ignored(sweeps)
     for sweep in sweeps:

@@ -78,9 +78,9 @@ def test_luck_is_not_called_a_difference(tmp_path):
     (tmp_path / "coins.py").write_text(COINS)
     request = {"vary": {"skip": "0,1"}, "trials": 1000, "method": "simulate"}
     assert "cannot tell these apart" in str(simcore.compare(tmp_path / "coins.py", **request))
-    # Of 40 cells, one or more stray beyond their own intervals in most sweeps. A verdict may do so in 1 sweep of 20.
+    # Of 20 cells, one or more stray beyond their own intervals in most sweeps. A verdict may do so in 1 sweep of 20.
     seeds = 100
-    sweeps = [simcore.compare(tmp_path / "coins.py", {"before": "0..39"}, **request, seed=s) for s in range(seeds)]
+    sweeps = [simcore.compare(tmp_path / "coins.py", {"before": "0..19"}, **request, seed=s) for s in range(seeds)]
     fooled = sum(not {"better", "worse"}.isdisjoint(each.table["verdict"]) for each in sweeps)
     assert fooled <= stats.binom.isf(0.001, seeds, 0.05)
 

@@ -70,8 +70,8 @@ class Audit:
             finding.kind,
             finding.sweep.scenario.name,
             finding.setting,
-            ",".join(map(str, finding.values)),
-            None if finding.against is None else str(finding.labels[finding.against]),
+            ",".join(map(_spelt, finding.values)),
+            None if finding.against is None else _spelt(finding.labels[finding.against]),
             " ".join(_settings(finding.situation)),
             finding.sweep.ruleset.name,
             finding.measure.name,
@@ -97,7 +97,7 @@ class Audit:
             words += _settings({path: value for path, value in settings.items() if path != finding.setting})
             words += [
                 "--vary",
-                *_settings({finding.setting: ",".join(map(str, [finding.labels[finding.against], *others]))}),
+                *_settings({finding.setting: ",".join(map(_spelt, [finding.labels[finding.against], *others]))}),
             ]
         words += ["--rules", self._typed[sweep]]
         if finding.trials:
@@ -107,4 +107,10 @@ class Audit:
 
 
 def _settings(values: Mapping[str, Any]) -> list[str]:
-    return [f"{path}={str(value).lower() if isinstance(value, bool) else value}" for path, value in values.items()]
+    return [f"{path}={_spelt(value)}" for path, value in values.items()]
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value)

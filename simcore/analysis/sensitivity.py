@@ -18,7 +18,7 @@ from simcore.engine.records import Settings, is_a
 from simcore.engine.sweep import Sweep, used_values
 from simcore.errors import BadInput, Impossible
 
-USUAL_TRIALS = 200_000
+USUAL_TRIALS = 100_000
 DEAD, CLIFF = "dead point", "cliff"
 
 

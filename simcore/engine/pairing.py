@@ -17,8 +17,8 @@ from simcore.engine.run import PILOT_TRIALS, Played, affordable, exact_where_due
 from simcore.engine.runner import Chunk, Ints, Runner
 from simcore.engine.scenario import Scenario
 
-# Small enough for a chunk's scores to stay in the processor's cache.
-CHUNK_TRIALS = 16_384
+# Enough to be worth a call from Python, and few enough for their scores to stay in the processor's cache.
+CHUNK_TRIALS = 2_048, 16_384
 ROUNDING = 1e-12
 Contrasts = Sequence[tuple[int, int]]
 
@@ -112,7 +112,8 @@ class _Pairing:
         squares = np.zeros((len(self.contrasts), len(trials), len(self.measures)))
         if trials.any():
             recorders = [runner.recorder(seed) for runner in self.runners]
-            chunks = self.runners[0].spread(trials, False, lambda chunk: self._play(recorders, chunk), CHUNK_TRIALS)
+            size = int(np.clip(trials.sum() // (4 * self.runners[0].workers), *CHUNK_TRIALS))
+            chunks = self.runners[0].spread(trials, False, lambda chunk: self._play(recorders, chunk), size)
             for chunk, (histograms, own) in chunks:
                 squares[:, chunk.cells] += own
                 for batch, cells, dense in histograms:
@@ -155,7 +156,11 @@ class _Pairing:
         error = intervals.paired_error(difference, squares, np.maximum(trials, 1.0)[:, None])
         # A quantile is no mean of trials, so pairing cannot sharpen it.
         apart = np.maximum(high[after] - low[before] - difference, difference - low[after] + high[before])
+        apart = np.maximum(apart, intervals.unseen(np.maximum(trials, 1.0))[:, None])
         error = np.where([measure.quantile is not None for measure in self.measures], apart, error)
+        error = np.minimum(
+            error, np.where([each.is_probability for each in self.measures], 1 + abs(difference), np.inf)
+        )
         return Paired(played, trials, estimates, difference, error * (trials > 0)[:, None], squares)
 
     def variability(self, pilot: Paired) -> Floats:

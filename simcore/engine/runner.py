@@ -45,7 +45,7 @@ class Runner:
     """Runs cells of one scenario. Kernels and compiling stay off the calling thread, which is free to take Ctrl-C."""
 
     def __init__(self, scenario: Scenario, cells: Sequence[Settings], workers: int) -> None:
-        self.scenario, self.cells, self._workers = scenario.suited_to(cells), cells, workers
+        self.scenario, self.cells, self.workers = scenario.suited_to(cells), cells, workers
         self._lowest = [field.low for field in scenario.outcome.fields.values()]
         self._pool = ThreadPoolExecutor(workers, thread_name_prefix="simcore")
         self._stop = np.zeros(1, np.int64)
@@ -134,9 +134,9 @@ class Runner:
         shown = (len(cells), "cells") if whole else (total, "trials")
         with progress_bar(self.scenario.name, *shown) as advance:
             while start < total or running:
-                while start < total and len(running) < 2 * self._workers:
+                while start < total and len(running) < 2 * self.workers:
                     # Chunks shrink towards the end, so that the workers finish together.
-                    tapered = min(size, max((total - start) // (2 * self._workers), size // 8, FIRST_CHUNK))
+                    tapered = min(size, max((total - start) // (2 * self.workers), size // 8, FIRST_CHUNK))
                     chunk = cut(start, fixed or tapered)
                     running[self._pool.submit(timed, chunk)] = chunk
                     start += chunk.work

@@ -67,6 +67,7 @@ def blocks(audit: Audit) -> list[Block]:
 
 def warning_lines(audit: Audit) -> list[str]:
     lines = [f"{each.sweep.scenario.name}: {line}" for each in audit.surveys for line in cut_short(each.cut_short)]
+    lines += dict.fromkeys(note for each in audit.surveys for note in each.sweep.notes)
     if silent := [each.sweep.scenario.name for each in audit.surveys if not each.judged]:
         lines.append(
             f"No metric of {joined(silent)} says which way is better, so choices and upgrades were not judged."

@@ -197,8 +197,6 @@ def assumptions(sweeps: Sequence[Sweep], varying: Collection[str] = ()) -> list[
         blocks.append(
             Note(f"{sweep.scenario.name} under {sweep.ruleset.name}{': ' if shown else ''}{', '.join(shown)}.")
         )
-    told = dict.fromkeys(note for sweep in sweeps for cell in sweep.cells for note in cell.notes())
-    blocks += map(Note, told)
     names = [sweep.ruleset.name for sweep in sweeps]
     rows = [[name, *(values.get(rules, "") for rules in names), meanings[name]] for name, values in rulings.items()]
     if rows:

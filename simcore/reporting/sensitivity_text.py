@@ -116,10 +116,14 @@ def shares_blocks(result: Shares) -> list[Block]:
         found.append(Table(capital(measure.label) * (len(result.measures) > 1), header, rows, numeric=range(2, 6)))
     method = (
         "Sobol indices, with every value in a range as likely as the next. 'In all' counts a setting's interplay with "
-        f"others, so that column may pass 100%. {shares.REPEATS} designs of {shares.POINTS} points, "
+        f"others, so that column may pass 100%. {shares.REPEATS} designs of {result.points} points, "
         f"{f'{result.played:,} trials in all' if result.played else 'exact odds'}, seed {result.options.seed}."
     )
-    return [*found, Note(method), *map(Note, cut_short(result.cut_short)), *assumptions([result.sweep], result.ranges)]
+    return [*found, Note(method), *map(Note, shares_warning_lines(result)), *assumptions([result.sweep], result.ranges)]
+
+
+def shares_warning_lines(result: Shares) -> list[str]:
+    return [*cut_short(result.cut_short), *result.sweep.notes]
 
 
 def _span(values: list[Any]) -> str:
