@@ -27,6 +27,7 @@ class Table:
 
     def __init__(self, ic="", *wake, rules="sr3-book", steps="", operations="edit-file", **settings):
         settings = {name.replace("__", "."): value for name, value in settings.items()}
+        settings = {"rules.clocks_start": "this-turn"} | settings
         settings = {"hacking_pool": 0, "operations": operations, "host.sheaf": f"0 {ic}; {steps}"} | settings
         self.p, self.run = settings_of("run", settings, rules), Run()
         house.switch_on(self.p, self.run.host)

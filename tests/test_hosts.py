@@ -74,6 +74,10 @@ def test_events_are_read_and_played(typed, read):
         (STATS + "4-7 Probe-5", "line 2: .* two numbers"),
         (STATS + "4 Probe-5\nGuards arrive", "line 3: Unknown IC or event"),
         (STATS + "4 Passive Alert (Killer-6 too)", "line 2: .* inside a remark"),
+        (STATS + "4 Active Alert (Security Decker)", "line 2: .* inside a remark"),
+        (STATS + "4 Passive Alert (+2 to all) Killer 8 (Armor)", "line 2"),
+        (STATS + "19 Active Alert, 1 Security Decker", "line 2: .* comes after step 19"),
+        (STATS + "Step 1: Probe-6\nStep 2: Killer-6", "numbers its steps"),
         (STATS + STATS, "line 2: The color is given twice"),
         ("Red-9/12/13/14/15/16/17\n", "line 1: There are more than five"),
         ("Red-9/12/13/14/15\n4 Probe-5", "gives no slave"),
@@ -86,6 +90,25 @@ def test_what_is_not_understood_names_its_line(tmp_path, text, message):
     (tmp_path / "host.txt").write_text(text)
     with pytest.raises(simcore.BadInput, match=message):
         simcore.show_host(tmp_path / "host.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        STATS + "| 11 | Killer-8 | Passive Alert |",
+        STATS + "11 Passive Alert: Killer-8",
+        STATS + "11 Killer-8 / Passive Alert\n# 12 Blaster-8\n// 2 deckers died here",
+        STATS + "11\nKiller-8\nPassive Alert",
+        "Security | Access | Index | Control | Files | Slave\nRed-9 | 12 | 14 | 13 | 15 | 16\n11,Killer-8,Passive",
+    ],
+)
+def test_more_ways_to_type_a_step(text):
+    assert simcore.show_host(text).as_dict() == simcore.show_host(STATS + "11 Killer-8, Passive Alert").as_dict()
+
+
+def test_a_guard_with_no_tally_is_there_from_the_start():
+    sheaf = simcore.show_host(STATS + "9 Shutdown\nScramble-7 attached to files").sheaf
+    assert sheaf[0] == {"tally": 0, "events": ["Scramble-7 (Files)"]}
 
 
 PIECES = ["Killer", "Probe", "Trap ", " with trap ", "Construct", "Party IC", "Expert ", "Offense +2", "Passive Alert"]

@@ -347,3 +347,34 @@ def test_a_whole_duel():
     # Sensor is not rolled. Initiative: the IC, the decker. Then a Serious hit, staged up, that is not resisted.
     out, _ = scripted("cybercombat", {}, 3, 18, 2, 0, rules="sr3")
     assert (out.success, out.ic_crashed, out.turns, out.rolls) == (True, 1, 1, 4)
+
+
+def test_clocks_start_with_the_next_turn():
+    table = Table("Trace-6", rules="2057", rules__clocks_start="next-turn")
+    table.ic_acts(8)
+    table.turn_ends()
+    assert not table.run.traced
+    table.turn_ends()
+    assert table.run.traced
+
+
+def test_where_a_source_is_harsher_or_kinder_than_its_book():
+    table = Table("Tar Pit-7", rules="2057")
+    table.performs(0, 0, 2, 1)
+    assert table.run.utilities_lost == 1
+    assert Table("Blaster-6", rules="sr3").ic_acts(1, 0, 1)[-1] == (5, 2)
+    assert Table(decker__reaction=3).p.reaction == 7
+
+
+def test_a_scramble_on_the_index_stops_a_search():
+    assert decision(Table("Scramble-7 (Index)", operations="locate-file")) == (
+        tactics.Move.PERFORM,
+        DECRYPT,
+        Subsystem.INDEX,
+    )
+
+
+def test_locate_ic_finds_only_what_is_awake():
+    table = Table("Trap Probe-6 (Killer-6)", operations="locate-ic")
+    table.performs(1, 0, 0)
+    assert [ice.known for ice in table.run.ice[:2]] == [3, 0]

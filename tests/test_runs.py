@@ -144,7 +144,7 @@ def test_a_duel_matches_an_exact_chain(rules, boxes):
             yield 1, {"success": theirs >= 10, "icon_damage": min(ours, 10)}
         elif not queue:
             orders = exact.joint(lambda a, b: order(6 + a - injury(ours), 5 + b - injury(theirs)), exact.D6, exact.D6)
-            yield from ((p, (ours, theirs, 2, acts)) for acts, p in orders.items())
+            yield from ((p, (ours, theirs, 2 if by_passes else pool, acts)) for acts, p in orders.items())
         elif queue[0] == "k":
             for (hit, taken), p in damage(5, 6 + injury(theirs), 3 + pool, 5):
                 yield p, (ours + taken, theirs, 0 if hit else pool, queue[1:])
@@ -156,7 +156,7 @@ def test_a_duel_matches_an_exact_chain(rules, boxes):
     decker = {"attack": 4, "attack_level": "M", "bod": 3, "armor": 0, "response": 0}
     settings = {"ic": "Killer-5", "host.color": "blue", "host.security": 5, "decker": decker, "hacking_pool": 2}
     settings |= {"tactics": "reckless", "rules.simsense_overload": False}
-    assert_simulates("cybercombat", settings, exact.absorb((0, 0, 0, ""), step), rules)
+    assert_simulates("cybercombat", settings, exact.absorb((0, 0, 2, ""), step), rules)
 
 
 @pytest.mark.parametrize("rules", ["2057", "sr3-book"])

@@ -167,6 +167,8 @@ def damage_icon(p: Job, run: Run, dice: Dice, ice: Ice, level: int, successes: i
         dice.say("  The icon crashes.")
     elif p.rules.simsense_overload and ice.type.menace <= Menace.GRAY and taken < Level.D:
         tn = p.rules.overload_tns[taken] + p.decker.dni * p.rules.overload_dni_tn
+        if p.rules.hardening_resists_gray and ice.type.menace == Menace.GRAY:
+            tn -= p.decker.hardening
         if test(run, dice, p.decker.willpower, tn, label="Willpower against simsense overload") == 0:
             harm(p, run, dice, 1, True)
 

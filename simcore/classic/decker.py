@@ -10,6 +10,13 @@ from simcore.engine import NONE, Choice, Impossible, Settings, file_reader, ruli
 MOST_ATTRIBUTE = 24
 Attributes = Annotated[tuple[Attribute, ...], 4]
 
+STEALTH = (
+    *("detection_factor", "decker", "decker.masking", "decker.sleaze", "decker.mpcp"),
+    *("decker.subprocessor", "decker.installed", "decker.mode", "decker.cuts"),
+    *("rules.deck_modes", "rules.mode_percent", "rules.masking_subprocessor"),
+)
+"""All that Detection Factor depends on."""
+
 
 class Modes(Choice):
     VR2 = auto()
@@ -45,6 +52,7 @@ class Decker(Settings):
     name: str
     computer: int = _rating("Computer (Decking) skill")
     intelligence: int = _rating("Intelligence")
+    reaction: int = stat("Reaction", 1, MOST_ATTRIBUTE, default=lambda decker: decker.intelligence, better="higher")
     willpower: int = _rating("Willpower")
     body: int = _rating("Body")
     encephalon: int = _extra("Encephalon rating", 4)

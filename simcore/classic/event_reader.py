@@ -19,6 +19,7 @@ _RATING = re.compile(r"(?:\brating |-)? ?([0-9]{1,9})\b")
 # Words that say nothing to the dice: the kinds of conditioning, and remarks on what the IC is about to do.
 _FLAVOUR = re.compile(r"judas( syndrome)?|cyberphobia|frenzy( inducing)?|positive conditioning|(starts|begins) [a-z ]+")
 _SPELLINGS = {"armour": "armor", "cascad": "cascading", "sensors": "sensor", "body": "bod", "file": "files"}
+_NOTHING = ("none", "nothing", "no event", "-")
 _DEEPEST = 3
 
 
@@ -27,16 +28,18 @@ def read_events(text: str, source: Source) -> tuple[Alert, list[Row]]:
     text = " ".join(text.lower().split())
     text = re.sub(r"\btrace[ -]*(?:and|&|/)?[ -]*(report|dump|burn)", r"trace-and-\1", text)
     text = re.sub(r"\b(offen|defen)([sc]e|sive) ?\+ ?", r"\1se =", text)  # That plus joins no events.
+    text = re.sub(r"(?<=alert) ?[:/-] ?(?=[a-z])| / (?=passive|active|shut)", ", ", text).replace("trap:", "trap")
     alert, programs = Alert.NONE, []
     for event in _split(text):
-        if match := _ALERT.fullmatch(re.sub(r" ?\(.*\)$", "", event)):
+        if match := _ALERT.fullmatch(re.sub(r" ?\([^()]*\)$", "", event)):
             alert = max(
                 alert,
                 {"no": Alert.NONE, "passive": Alert.PASSIVE, "active": Alert.ACTIVE}.get(match[1], Alert.SHUTDOWN),
             )
-            if remark := re.search(r"\((.*[a-z]-\d.*)\)", event):
-                raise BadInput(f"'{remark[1]}' looks like IC inside a remark. List it after the alert, with a comma.")
-        else:
+            remark = re.sub("[^a-z0-9]", "", event.partition("(")[2])
+            if re.search(r"\(.*[a-z]-\d", event) or any(name.replace("-", "") in remark for name in _names(source)):
+                raise BadInput(f"'{event}' names IC inside a remark. List it after the alert, with a comma.")
+        elif event not in _NOTHING:
             programs += _event(event, source)
     return alert, programs
 

@@ -20,7 +20,7 @@ LONGEST_LINE = 2000
 
 _SUBSYSTEMS = [str(each) for each in Subsystem]
 _COLORS = "|".join(map(str, Color))
-_LABEL = "|".join(f"{name}|{name[0]}" for name in _SUBSYSTEMS)
+_LABEL = "|".join(f"{name}|{name[0]}" for name in _SUBSYSTEMS) + "|file"
 _RATING = re.compile(rf"(?:\b({_LABEL})(?: rating)?[ :=-]*)?([0-9]+)")
 _RATINGS = rf"(?:[ /,;:()-]*(?:\b(?:{_LABEL})(?: rating)?[ :=-]*)?[0-9]++)*+[ /,;().]*"
 _CODE = re.compile(
@@ -31,6 +31,7 @@ _VALUE_ALONE = re.compile(r"(?:security value|security|sv)[ :=]+([0-9]+)")
 _STEP = re.compile(r"(?:(?:at )?(?:tally|trigger step|trigger|step) |at )?([0-9]{1,9})(?![0-9])[ :.)=>→,-]*(.*)")
 _HEADINGS = "at|tally|trigger|steps?|events?|security|sheaf|ice?|alerts?|effects?|results?|ratings|subsystems|acifs"
 _HEADING = re.compile(rf"(?:(?:{_HEADINGS}|{'|'.join(_SUBSYSTEMS)})\b|[ :/,.…=+-])*+")
+_GUARD = re.compile(r"[a-z ]+[ -]+[0-9]+ (?:ic )?(?:attached to|guarding) ")
 _LEAD_IN = re.compile(r"^(?:security )?sheaf(?: ?\([^)]*\))? ?:? ?")
 _MARKUP = str.maketrans(dict.fromkeys(DASHES, "-") | dict.fromkeys('|*`_"\t', " ") | {"[": "(", "]": ")"})
 
@@ -72,8 +73,12 @@ def _blaming(where: str) -> Iterator[None]:
 
 def _cleaned(line: str) -> str:
     """A line without its markup: table bars, bullets, heading marks, and any remark after a #."""
+    first, *cells = [cell.strip(" *") for cell in re.split(r"[|\t]", line) if cell.strip()] or [""]
+    if first.isdecimal() and all(re.search("[A-Za-z]", cell) for cell in cells):  # Events in several columns.
+        line = f"{first} {', '.join(cells)}"
     line = re.sub(r"^[\s#>•/+-]+", "", line.translate(_MARKUP))
-    return " ".join(re.split(r"\s(?:#|//)", line)[0].split()).strip(" ,;").removesuffix(".")
+    line = re.sub(r";(?=[^()]*\))", ",", re.split(r"\s(?:#|//)", line)[0])
+    return " ".join(line.split()).strip(" ,;").removesuffix(".")
 
 
 def _host(text: str, place: str, whole: str, source: Source) -> dict[str, Any]:
@@ -84,8 +89,13 @@ def _host(text: str, place: str, whole: str, source: Source) -> dict[str, Any]:
             if len(raw) > LONGEST_LINE:
                 raise BadInput(f"The line is longer than the limit of {LONGEST_LINE:,} characters.")
             line, *sheaf = re.split(r"[ ;,.·]+(?=sheaf\b)(?<!security )", _cleaned(raw), maxsplit=1, flags=re.I)
+            if re.match(r"\s*(#(?!#)|//)", raw) and not _CODE.search(line.lower()):
+                continue
             for part in (line, *sheaf):
                 _read_line(part, raw.lstrip().startswith("#"), stats, events, source)
+    stats.pop("order", None)
+    if sorted(events)[:3] in ([1, 2], [1, 2, 3]) and re.search(r"(?im)^\W*(step 1\b|1[.)] )", text):
+        raise BadInput(f"{whole} numbers its steps 1, 2 and so on. Start each step with the tally that triggers it.")
     if missing := [name for name in ("color", "security", *_SUBSYSTEMS) if name not in stats]:
         raise BadInput(f"{whole} gives no {missing[0]}. A host needs a colour and six numbers, as in {EXAMPLE}.")
     steps = [f"{tally} {', '.join(own)}" for tally, own in sorted(events.items())]
@@ -95,6 +105,8 @@ def _host(text: str, place: str, whole: str, source: Source) -> dict[str, Any]:
 def _read_line(line: str, heading: bool, stats: dict[str, Any], events: dict[int, list[str]], source: Source) -> None:
     lower = line.lower()
     if _HEADING.fullmatch(lower):
+        if sorted(order := re.findall("|".join(_SUBSYSTEMS), lower)) == sorted(_SUBSYSTEMS):
+            stats["order"] = order
         return
     if match := _CODE.search(lower):
         _set(stats, "color", match[1])
@@ -106,13 +118,19 @@ def _read_line(line: str, heading: bool, stats: dict[str, Any], events: dict[int
         _set(stats, "color", match[1])
     elif match := _VALUE_ALONE.fullmatch(lower):
         _set(stats, "security", match[1])
-    elif not events and re.fullmatch(_RATINGS, ratings := re.sub(r"^(acifs|subsystems|ratings)", "", lower)):
+    elif lower.isdecimal() and stats.keys() >= set(_SUBSYSTEMS):  # A table pasted with one cell on each line.
+        _add_steps(line, events, source)
+    elif _GUARD.match(lower):
+        _add_steps(f"0 {line}", events, source)
+    elif not any(events.keys() - {0}) and re.fullmatch(
+        _RATINGS, ratings := re.sub(r"^(acifs|subsystems|ratings)", "", lower)
+    ):
         if stats or re.search("[a-z]", ratings):  # A bare number above the stat line is a title.
             _add_ratings(ratings, stats)
     elif re.search(r"\d ?/ ?[a-z]? ?\d+ ?/ ?[a-z]? ?\d+ ?/", lower):
         colors = ", ".join(map(str, Color))
         raise BadInput(f"'{line}' is not a stat line. Write a colour ({colors}) and six numbers: {EXAMPLE}.")
-    elif (stats and not heading) or _is_step(line, source):
+    elif (stats.keys() - {"order"} and not heading) or _is_step(line, source):
         _add_steps(line, events, source)
     # Anything else is a title: a heading, or a line above the ratings.
 
@@ -135,7 +153,9 @@ def _set(stats: dict[str, Any], name: str, value: str) -> None:
 
 def _add_ratings(text: str, stats: dict[str, Any]) -> None:
     for label, value in _RATING.findall(text):
-        free = [name for name in _SUBSYSTEMS if name.startswith(label) and (label or name not in stats)]
+        free = [
+            name for name in stats.get("order", _SUBSYSTEMS) if name.startswith(label) and (label or name not in stats)
+        ]
         if not free:
             raise BadInput(f"There are more than five subsystem ratings. Write them as in {EXAMPLE}.")
         _set(stats, free[0], value)
@@ -144,6 +164,7 @@ def _add_ratings(text: str, stats: dict[str, Any]) -> None:
 def _add_steps(line: str, events: dict[int, list[str]], source: Source) -> None:
     """Events with no tally of their own belong to the step before them."""
     pieces = re.split(r"[·•;]|,(?= ?[0-9]+[ :]+[a-z](?![^(]*\)))", _LEAD_IN.sub("", line.lower()))
+    before = 0
     for piece in filter(None, map(str.strip, pieces)):
         if match := _STEP.fullmatch(piece):
             tally, piece = int(match[1]), match[2]
@@ -151,7 +172,9 @@ def _add_steps(line: str, events: dict[int, list[str]], source: Source) -> None:
                 raise BadInput(f"The trigger step {tally} is above the limit of {MOST_TALLY}.")
             if re.match("[0-9]", piece):
                 raise BadInput(f"'{match[0]}' has two numbers before its event. Give the tally alone.")
-            events[tally] = events.pop(tally, [])
+            if tally < before:
+                raise BadInput(f"'{match[0]}' comes after step {before}. If {tally} is a count, list each program.")
+            events[tally], before = events.pop(tally, []), tally
         elif not any(events.values()) and len(events) <= (0 in events):
             raise BadInput(f"'{piece}' is not understood. Start a step with its tally, and a remark with #.")
         if piece:

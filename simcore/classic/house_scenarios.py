@@ -3,7 +3,7 @@
 from typing import Any
 
 from simcore.classic import house
-from simcore.classic.decker import Decker, decker_setting
+from simcore.classic.decker import STEALTH, Decker, decker_setting
 from simcore.classic.host import Host, host_setting
 from simcore.classic.host_reader import MOST_TALLY
 from simcore.classic.job import Job
@@ -33,11 +33,11 @@ from simcore.job import Ending
 
 # What one attempt depends on, besides the operation's own settings.
 _ONE_ATTEMPT = (
+    *STEALTH,
     *("rules.host_dice", "rules.operation_effects", "rules.edit_hours", "rules.edits_per_skill", "rules.pool_divisor"),
-    *("rules.deck_modes", "rules.mode_percent", "rules.masking_subprocessor", "start_tally", "hacking_pool"),
-    *("decker.computer", "decker.intelligence", "decker.mpcp", "decker.encephalon", "decker.math_spu", "decker.sleaze"),
-    *("decker.masking", "decker.subprocessor", "decker.installed", "decker.mode", "decker.cuts"),
-    *("decker.root", "decker.slash", "decker.burn", "host.color", "host.security", "detection_factor"),
+    *("start_tally", "hacking_pool"),
+    *("decker.computer", "decker.intelligence", "decker.mpcp", "decker.encephalon", "decker.math_spu"),
+    *("decker.root", "decker.slash", "decker.burn", "host.color", "host.security"),
     *(f"host.{subsystem}" for subsystem in Subsystem),
 )
 

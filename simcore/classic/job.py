@@ -8,7 +8,7 @@ from simcore.classic.decker import Decker, Modes, decker_setting
 from simcore.classic.host import Host, Sheaf, host_setting
 from simcore.classic.host_reader import MOST_TALLY
 from simcore.classic.programs import Grouping, Program, kinds
-from simcore.classic.rulings import ColorRules, RunRules
+from simcore.classic.rulings import ColorRules, Reflexes, RunRules
 from simcore.classic.state import Exit
 from simcore.classic.tactics_settings import Maneuver, Tactics
 from simcore.classic.tasks import MOST_TASKS, PLAN, Effect, HostEdit, SecurityEdit, Task
@@ -113,7 +113,16 @@ class Job(Settings):
 
     @property
     def reaction(self) -> int:
-        return self.decker.intelligence + self.rules.response_initiative * (self.initiative_dice - 1)
+        base = self.decker.reaction if self.uses_reaction() else self.decker.intelligence
+        return base + self.rules.response_initiative * (self.initiative_dice - 1)
+
+    @property
+    def most_tally(self) -> int:
+        """A written sheaf that runs past the usual maximum is taken at its word."""
+        return max([self.color.most_gap * self.host.security, *(step.tally for step in self.sheaf.steps)])
+
+    def uses_reaction(self) -> bool:
+        return self.rules.initiative_from == Reflexes.REACTION and not self.decker.dni
 
     def notes(self) -> Iterator[str]:
         if self.sheaf.rolled:
@@ -190,6 +199,8 @@ class Job(Settings):
             yield from because("the sheaf is not rolled", *(f"rules.{name}" for name in _ROLLED_ONLY))
         if not effects & {*_EXITS, Effect.SWITCH_GRID}:
             yield from because("the decker makes one visit", "wait", "rules.tally_reset", "rules.away_minutes")
+        if not self.uses_reaction():
+            yield "decker.reaction", "here initiative comes from Intelligence"
         if Effect.TRANSFER not in effects:
             yield "file_size", "no file is moved"
         if not any(task.on_grid for task in plan):
@@ -212,6 +223,7 @@ class Job(Settings):
 
 _ROLLED_ONLY = (
     "file_defense",
+    "quiet_until_alert",
     "rolled_group",
     "no_alert_ic",
     "passive_alert_ic",

@@ -121,7 +121,7 @@ def take_effect(p: Job, run: Run, dice: Dice, task: Task, net: int) -> None:
         run.edited_log = True
     elif effect == Effect.LOCATE_IC:
         for index in range(run.ice_count):
-            if run.ice[index].type.sensed:
+            if run.ice[index].status == Status.RUNNING and run.ice[index].type.sensed:
                 run.ice[index].known = p.rules.located_successes
     elif effect == Effect.ANALYZE_SECURITY:
         dice.say(f"  The tally is {run.host.tally}, and the alert: {run.alert}.")
@@ -153,6 +153,7 @@ def house_effect(p: Job, run: Run, dice: Dice, task: Task, net: int) -> None:
 def keep_score(p: Job, run: Run, dice: Dice, task: Task, gathered: int) -> None:
     """Move on to the next task of the plan once this one is done."""
     run.attempts += 1
+    run.mind.next_step_in -= run.mind.next_step_in > 1  # The decker reckons on a point of tally for each test.
     run.mind.failures = 0 if run.won and (gathered > 0 or not task.needed) else run.mind.failures + 1
     if task.attempts != NONE:
         run.goal_met |= house.goal_met(p, run.host, task, run.won)

@@ -140,6 +140,16 @@ class Ripping(Choice):
     ANY_DAMAGE = auto()
 
 
+class Reflexes(Choice):
+    INTELLIGENCE = auto()
+    REACTION = auto()
+
+
+class Clocks(Choice):
+    NEXT_TURN = auto()
+    THIS_TURN = auto()
+
+
 class Effects(Choice):
     ALL_NET = auto()
     BEYOND_THRESHOLD = auto()
@@ -172,6 +182,7 @@ def _read_options(text: str, source: Source) -> dict[str, Any]:
 
 
 class IcTable(Choice):
+    QUIET = auto()
     REACTIVE_WHITE = auto()
     PROACTIVE_WHITE = auto()
     REACTIVE_GRAY = auto()
@@ -207,6 +218,7 @@ def _options(help: str) -> Any:
 
 class SheafRules(Settings):
     file_defense: bool = ruling("a rolled sheaf also guards the host's files, as the paydata table does")
+    quiet_until_alert: bool = ruling("a rolled sheaf has only Probe and Trace IC before its first alert")
     rolled_group: int = ruling("programs in a rolled Construct or party", 2, 3, assumed=True)
     no_alert_ic: Annotated[tuple[IcTable, ...], 20] = _by_alert("a quiet host")
     passive_alert_ic: Annotated[tuple[IcTable, ...], 20] = _by_alert("a Passive Alert")
@@ -233,6 +245,7 @@ class IcRules(Settings):
     tar_sees_attacks: bool = ruling(
         "tar IC with no named utility reacts to Attack as well as to operations", assumed=True
     )
+    tar_pit_always_erases: bool = ruling("a Tar Pit that wins ruins the utility without an MPCP test")
     door_alert: Alert = ruling("the alert that Access IC raises when it is not fooled", assumed=True)
     ripping: Ripping = ruling("when a Ripper does lasting damage")
     sparky_stuns: bool = ruling("a Sparky's jolt is Stun damage, not Physical")
@@ -258,6 +271,8 @@ class RunRules(SystemTestRules, DamageRules, DeckRules, SheafRules, IcRules):
     pool_refresh: Refresh = ruling("when the Hacking Pool refreshes: with the decker's action, each pass, or each turn")
     spot_ic: Spotting = ruling("how Sensor spots IC; an open test must exceed the rating")
     initiative_order: Order = ruling("'passes' lets all act before any acts again; 'countdown' goes by score alone")
+    initiative_from: Reflexes = ruling("the base of a decker's initiative; on pure DNI it is always Intelligence")
+    clocks_start: Clocks = ruling("the first turn that counts for a Location cycle or a shutdown", assumed=True)
     initiative_ties: Side = ruling("who acts first on equal initiative", assumed=True)
     quiet_turns: QuietTurns = ruling("actions in a turn outside combat: a fixed number, or by initiative")
     interrogations: Counted = ruling("which of a won test's successes count towards locating something")
@@ -269,6 +284,7 @@ class RunRules(SystemTestRules, DamageRules, DeckRules, SheafRules, IcRules):
     grid_tally: bool = ruling("the tally from operations on a grid carries into the host")
     armor_wears: bool = ruling("the Armor utility loses a point whenever damage gets through")
     simsense_overload: bool = ruling("damage from white and gray IC can stun the decker")
+    hardening_resists_gray: bool = ruling("Hardening lowers the TN against overload from gray IC")
     dump_resisted_by: Stamina = ruling("what resists dump shock")
     overflow_boxes: int = ruling(
         "Physical boxes past a full monitor that a decker survives, unconscious", 0, 20, assumed=True

@@ -3,7 +3,7 @@
 from simcore.classic.hooks import WAKES
 from simcore.classic.job import Job
 from simcore.classic.programs import MOST_PROGRAMS, Link, Menace, program_text
-from simcore.classic.rulings import Reset, Spotting, TallyCap
+from simcore.classic.rulings import Clocks, Reset, Spotting, TallyCap
 from simcore.classic.sheaf_rolling import add_program, list_steps, put_to_sleep
 from simcore.classic.standing import decker_penalty, ic_rating
 from simcore.classic.state import Exit, Ice, Run, Status, roll_d6, test
@@ -17,10 +17,9 @@ NEVER = 1_000_000
 
 def react(p: Job, run: Run, dice: Dice) -> None:
     """Fire every trigger step that the tally has reached."""
-    most_tally = p.color.most_gap * p.host.security
-    if run.host.tally >= most_tally and (run.sheaf_edited or p.rules.tally_cap == TallyCap.ALWAYS) and not p.duel:
-        dice.say(f"The tally is at this host's maximum, {most_tally}." if run.alert != Alert.SHUTDOWN else "")
-        run.host.tally = most_tally
+    if run.host.tally >= p.most_tally and (run.sheaf_edited or p.rules.tally_cap == TallyCap.ALWAYS) and not p.duel:
+        dice.say(f"The tally is at this host's maximum, {p.most_tally}." if run.alert != Alert.SHUTDOWN else "")
+        run.host.tally = p.most_tally
         raise_alert(p, run, dice, Alert.SHUTDOWN)
     run.peak_tally = max(run.peak_tally, run.host.tally)
     while run.host.tally >= run.next_trigger:
@@ -57,6 +56,7 @@ def raise_alert(p: Job, run: Run, dice: Dice, alert: Alert) -> None:
         run.shutdown_in = roll_d6(run, dice, (run.host.security + 1) // 2, label="Turns until shutdown")
         run.shutdown_warning = dice.total(1, 3, label="Turns of warning")
         run.rolls += 1
+        run.shutdown_in += p.rules.clocks_start == Clocks.NEXT_TURN
 
 
 def count_down(p: Job, run: Run, dice: Dice) -> None:
@@ -135,7 +135,7 @@ def edit_sheaf(p: Job, run: Run, dice: Dice, task: Task) -> None:
     if edit == SecurityEdit.MOVE_STEP:
         if list_steps(p, run, dice, step):
             # A step cannot fire before those ahead of it, so they hold it back, and it holds back those behind.
-            run.steps[step].tally = task.step * p.color.most_gap if task.to == NONE else task.to
+            run.steps[step].tally = max(run.steps[step].tally, step * p.color.most_gap) if task.to == NONE else task.to
             dice.say(f"  Step {step} is now at tally {run.steps[step].tally}.")
     elif edit == SecurityEdit.SWAP_IC:
         list_steps(p, run, dice, NEVER)

@@ -78,7 +78,7 @@ def roll_step(p: Job, run: Run, dice: Dice) -> None:
             return
         row = min(dice.d6(), rules.alert_rows[run.level_listed]) - 1
     if run.level_listed == Alert.NONE:
-        table = rules.no_alert_ic[row]
+        table = IcTable.QUIET if rules.quiet_until_alert else rules.no_alert_ic[row]
     elif run.level_listed == Alert.PASSIVE:
         table = rules.passive_alert_ic[row]
     else:

@@ -65,7 +65,7 @@ class Ice(State):
     gained_rating: int
     guards: int  # a bit for each subsystem
     remedy: Remedy
-    engaged: bool  # it has a hold on the decker: Black IC has hit, a Trace has locked on
+    engaged: bool  # it has a hold on the decker: Black IC has hit, a Trace's clock is running
     timer: int
     evaded: int  # turns until it finds the decker again
     handicap: int  # TN added to its next attack by maneuvers

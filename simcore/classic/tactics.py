@@ -8,7 +8,7 @@ from simcore.classic.rulings import HostChecks, Refresh, Suppression
 from simcore.classic.standing import can_attack, detection_factor, full_pool
 from simcore.classic.state import Exit, Remedy, Run, Status
 from simcore.classic.tactics_settings import Maneuver, Response
-from simcore.classic.tasks import CHECK_FILE, DECRYPT, DISARM, LOG_OFF, LOOK_AHEAD, Effect
+from simcore.classic.tasks import CHECK_FILE, DECRYPT, DISARM, LOG_OFF, LOOK_AHEAD, Effect, touches
 from simcore.classic.words import Alert, Attribute, Subsystem, Utility
 from simcore.dice import Dice
 from simcore.engine import NONE, Choice
@@ -152,7 +152,7 @@ def press_on(p: Job, run: Run) -> Decision:
         if is_barred(run, index, subsystem):
             return Move.STOP, 0, 0
         blocker = obstacle(run, subsystem, task.effect)
-        touches_file = subsystem == Subsystem.FILES and Effect.ACCESS <= task.effect <= Effect.TRANSFER
+        touches_file = subsystem == Subsystem.FILES and touches(subsystem, task.effect)
         if blocker != NONE:
             if run.ice[blocker].remedy == Remedy.CRASH:
                 return fight(p, run, run.ice[blocker].icon)
@@ -197,10 +197,11 @@ def obstacle(run: Run, subsystem: int, effect: Effect) -> int:
     """Known IC that stands in an operation's way. A wall stops them all; a guard, those that touch what it guards."""
     if not run.mind.guarded >> subsystem & 1:
         return NONE
-    touches = Effect.ACCESS <= effect <= Effect.LOGON
     for index in range(run.ice_count):
         ice = run.ice[index]
-        stops = ice.remedy == Remedy.CRASH or (touches and (ice.remedy == Remedy.DECRYPT or ice.known > 0))
+        stops = ice.remedy == Remedy.CRASH or (
+            touches(subsystem, effect) and (ice.remedy == Remedy.DECRYPT or ice.known > 0)
+        )
         if ice.status == Status.RUNNING and ice.guards >> subsystem & 1 and stops:
             return index
     return NONE

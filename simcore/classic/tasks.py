@@ -51,6 +51,13 @@ class Effect(Choice):
     DESTROY_NODE = auto()
 
 
+def touches(subsystem: int, effect: int) -> bool:
+    """Whether an operation gets at what IC on its subsystem guards. On Control and Index, any operation does."""
+    if Subsystem.CONTROL <= subsystem <= Subsystem.INDEX:
+        return not Effect.DECRYPT <= effect <= Effect.DISARM
+    return Effect.ACCESS <= effect <= Effect.LOGON
+
+
 class HostEdit(Choice):
     DISABLE = auto()
     ENABLE = auto()
@@ -158,6 +165,8 @@ def read_task(text: str, source: Source) -> dict[str, Any] | None:
     columns = _ARGUMENTS.get(word(row.get("effect")), [])
     if columns == ["security_edit"] and arguments:
         columns = columns + _ARGUMENTS.get(arguments[0], [])
+    if columns == _ARGUMENTS["destroy-node"] and arguments[-1:] == ["slave"]:
+        columns = [*columns[: len(arguments) - 1], "subsystem"]
     if len(arguments) > len(columns):
         raise BadInput(f"'{text}' has too many parts. After {name} come: {', '.join(columns) or 'none'}.")
     return row | dict(zip(columns, arguments, strict=False)) | {"name": ":".join([name, *arguments])}

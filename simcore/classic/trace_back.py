@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from enum import auto
 
+from simcore.classic.decker import STEALTH
 from simcore.classic.job import Job, Plan
 from simcore.classic.log_trace import LogRules, Trail, log_tn, modifiers, reading_minutes
 from simcore.classic.rulings import RunRules
@@ -94,8 +95,7 @@ class TraceBack(Job):
             yield from super().unused()
             yield from because("with trail=run the simulated run decides it", *_DESCRIBING)
         else:
-            names = {path for path, _ in declared(Job.fields) if not path.startswith(("decker.", "host."))}
-            names -= {"account", "detection_factor"}
+            names = {path for path, _ in declared(Job.fields)} - {"account", *STEALTH}
             yield from because("no run is simulated without trail=run", "operations", "needs_alarm", *names)
 
 

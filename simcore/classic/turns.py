@@ -45,7 +45,7 @@ def boot_deck(p: Job, run: Run) -> None:
             run.utilities[utility] = p.decker.utilities[utility]
     run.jammed &= ~run.reloadable
     run.icon_boxes = run.suppressed = run.held_back = run.reloadable = run.transfer = 0
-    run.loading = Utility.NONE
+    run.loading, run.pool = Utility.NONE, p.hacking_pool
 
 
 def disconnect(p: Job, run: Run, dice: Dice) -> None:
@@ -72,7 +72,9 @@ def play_turn(p: Job, run: Run, dice: Dice) -> None:
         return
     run.turns += 1
     dice.say(f"\nTurn {run.turns}")
-    run.pool, run.checked, run.current_pass = full_pool(p, run), False, 0
+    run.checked, run.current_pass = False, 0
+    if rules.pool_refresh != Refresh.ACTION:
+        run.pool = full_pool(p, run)
     run.actor.passes, run.newcomers, run.in_combat, run.rolled_initiative = 0, run.in_combat, False, False
     # Out of combat: an action for each 10 of Reaction, and one for each initiative die after the first.
     run.actor.score = PASS * ((p.reaction + PASS - 1) // PASS + p.initiative_dice - 1)

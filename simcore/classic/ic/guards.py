@@ -10,7 +10,7 @@ from simcore.classic.job import Job
 from simcore.classic.programs import Menace, kind
 from simcore.classic.standing import ic_rating
 from simcore.classic.state import Ice, Remedy, Run, Status, test
-from simcore.classic.tasks import Effect
+from simcore.classic.tasks import Effect, touches
 from simcore.classic.words import Subsystem
 from simcore.dice import Dice
 
@@ -67,7 +67,7 @@ def data_bomb(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
     elif run.touched == ice.target and run.effect == Effect.DISARM:
         dice.say(f"  {ice} is disarmed.")
         ice.status = Status.GONE
-    elif run.touched == ice.target and Effect.ACCESS <= run.effect <= Effect.LOGON:
+    elif run.touched == ice.target and touches(ice.target, run.effect):
         dice.say(f"{ice} goes off")
         ice.status = Status.GONE
         damage_icon(p, run, dice, ice, p.rules.bomb_level, 0)

@@ -13,7 +13,7 @@ from simcore.dice import Dice
 from simcore.engine import NONE
 
 TAR_BABY = kind("Tar Baby", Menace.WHITE, targets=Utility, uses=("rules.tar_sees_attacks",))
-TAR_PIT = kind("Tar Pit", Menace.GRAY, targets=Utility, uses=("rules.tar_sees_attacks",))
+TAR_PIT = kind("Tar Pit", Menace.GRAY, targets=Utility, uses=("rules.tar_sees_attacks", "rules.tar_pit_always_erases"))
 
 
 @WATCHES.of(TAR_BABY, TAR_PIT)
@@ -31,7 +31,7 @@ def tar(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
     dice.say("  Both crash.")
     ice.status, run.utilities[utility] = Status.GONE, 0
     run.jammed |= 1 << utility
-    if ice.type.kind == TAR_PIT and mpcp_test(p, run, dice, rating, 0) > 0:
+    if ice.type.kind == TAR_PIT and (p.rules.tar_pit_always_erases or mpcp_test(p, run, dice, rating, 0) > 0):
         dice.say(f"  Every copy of {titled(utility)} is ruined.")
         run.utilities_lost += 1
     else:

@@ -9,7 +9,7 @@ from simcore.classic.combat import (
 from simcore.classic.hooks import ACTS, DECKER_LEAVES, TURN_ENDS
 from simcore.classic.job import Job
 from simcore.classic.programs import Link, Menace, kind
-from simcore.classic.rulings import Hunt
+from simcore.classic.rulings import Clocks, Hunt
 from simcore.classic.standing import ic_rating, spend, tn_to_hit_decker
 from simcore.classic.state import Exit, Ice, Run, Status, roll_d6, test
 from simcore.classic.words import Attribute, Utility, built
@@ -38,6 +38,7 @@ def hunts(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
         turns += cover
     if successes > 0:
         ice.attacks, ice.timer = False, max(turns // successes, 1)
+        ice.engaged = p.rules.clocks_start == Clocks.THIS_TURN
         run.traces_located += 1
         dice.say(f"  It locks on, and vanishes. Location cycle, in turns: {ice.timer}")
         if not p.duel and ice.link != Link.PART:
@@ -48,7 +49,8 @@ def hunts(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
 def locates(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
     if ice.timer == 0:
         return
-    ice.timer -= 1
+    ice.timer -= ice.engaged
+    ice.engaged = True
     if ice.timer == 0:
         completes(run, dice, ice)
         if ice.type.kind == BURN:
