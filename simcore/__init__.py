@@ -3,53 +3,29 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from simcore.errors import BadInput, Impossible
-from simcore.version import __version__
+from simcore.errors import BadInput as BadInput
+from simcore.errors import Impossible as Impossible
+from simcore.version import __version__ as __version__
+
+# Each is imported on first use, so that `simcore --help` does not wait for NumPy.
+_MODULES = {
+    "api": "audit compare convert describe init odds replay rulesets scenarios sensitivity solve",
+    "hosts": "roll_host show_host",
+    "publish": "report",
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from simcore.api import (
-        audit,
-        compare,
-        convert,
-        describe,
-        init,
-        odds,
-        replay,
-        report,
-        rulesets,
-        scenarios,
-        sensitivity,
-        solve,
-    )
-    from simcore.hosts import roll_host, show_host
+    from simcore.api import *  # noqa: F403
+    from simcore.hosts import *  # noqa: F403
+    from simcore.publish import *  # noqa: F403
+else:
+    __all__ = ["BadInput", "Impossible", "__version__", *_HOMES]
 
-__all__ = [
-    "BadInput",
-    "Impossible",
-    "__version__",
-    "audit",
-    "compare",
-    "convert",
-    "describe",
-    "init",
-    "odds",
-    "replay",
-    "report",
-    "roll_host",
-    "rulesets",
-    "scenarios",
-    "sensitivity",
-    "show_host",
-    "solve",
-]
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'simcore' has no attribute '{name}'")
+        return getattr(importlib.import_module(f"simcore.{_HOMES[name]}"), name)
 
-
-def __getattr__(name: str) -> Any:
-    # Imported on first use, so that `simcore --help` does not wait for NumPy.
-    if name in __all__:
-        return getattr(importlib.import_module("simcore.hosts" if name.endswith("_host") else "simcore.api"), name)
-    raise AttributeError(f"module 'simcore' has no attribute '{name}'")
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -13,7 +13,7 @@ from simcore.engine import options as checked
 from simcore.engine.replay import Replay, find_trial, narrate
 from simcore.errors import BadInput
 from simcore.house_rules import explained
-from simcore.question import Given, Metrics, Rules, RulesetName, ScenarioName, listed, pose
+from simcore.question import Given, Metrics, Rules, RulesetName, ScenarioName, pose
 from simcore.reporting.blocks import Table
 
 if TYPE_CHECKING:
@@ -190,36 +190,6 @@ def replay(
     if searching:
         return narrate(sweep, options.seed, find_trial(sweep, question.asked, typical, options))
     return narrate(sweep, options.seed, checked.count("trial", trial or 0, 0, checked.MOST_TRIALS))
-
-
-def report(
-    experiments: File | Iterable[File] | None = None,
-    *,
-    out: File = "reports",
-    format: str = "html",
-    trust: File | Iterable[File] | None = None,
-    trials: float | str | None = None,
-    precision: float | str | None = None,
-    seed: int | str | None = None,
-    method: str | None = None,
-    workers: int | str | None = None,
-) -> Path:
-    """Run experiment files, or else the bundled ones, and write one offline report in the folder `out`.
-
-    Options given here win over those in the files. `trust` names the Python files that they may run.
-    Returns the report's path.
-    """
-    from simcore.publish import publish
-
-    given = {"method": method, "trials": trials, "precision": precision, "seed": seed, "workers": workers}
-    overrides = {name: value for name, value in given.items() if value is not None}
-    return publish(
-        [Path(each) for each in listed(experiments)],
-        Path(out),
-        format,
-        overrides,
-        [Path(each) for each in listed(trust)],
-    )
 
 
 def scenarios() -> "pd.DataFrame":

@@ -10,6 +10,7 @@ import click
 import simcore
 from simcore.cli import analysis, shared
 from simcore.cli.host import host
+from simcore.cli.report import report
 from simcore.errors import BadInput, unknown
 
 
@@ -26,9 +27,8 @@ def cli() -> None:
     """Odds and balance for Shadowrun's Matrix rules. Start with 'simcore list' or 'simcore report'."""
 
 
-for command in analysis.COMMANDS:
+for command in (*analysis.COMMANDS, host, report):
     cli.add_command(command)
-cli.add_command(host)
 
 
 @cli.command()
@@ -72,17 +72,6 @@ def describe(scenario: str, rules: str | None) -> None:
 
     with house_rules.explained():
         shared.show(reference.description(scenario, rules))
-
-
-@cli.command()
-@click.argument("experiments", nargs=-1, metavar="[EXPERIMENT.toml]...")
-@click.option("--out", default="reports", show_default=True, metavar="FOLDER", help="Where to write the report.")
-@click.option("--format", default="html", show_default=True)
-@click.option("--trust", multiple=True, metavar="FILE.py", help="A house rule that the experiments may run.")
-@shared.together(shared.running, shared.method(None))
-def report(**request: Any) -> None:
-    """Run experiments and write an offline report. With no file, the bundled ones."""
-    click.echo(simcore.report(**request))
 
 
 @cli.command()

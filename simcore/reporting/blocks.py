@@ -1,10 +1,11 @@
 """The pieces of a page, in plain text. Each format lays them out, and escapes them, in its own way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 
@@ -46,17 +47,37 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """A claim or a target band, and what the numbers say of it."""
+
+    holds: bool | None
+    """None where the intervals cannot tell."""
+    word: str
+    """Such as 'Met', 'Missed', 'Confirmed' or 'Refuted'."""
+    text: str
+
+
+@dataclass(frozen=True)
 class Chart:
     figure: "Figure"
 
 
-Block = Lead | Prose | Note | Command | Table | Chart
+Block = Verdict | Lead | Prose | Note | Command | Table | Chart
+
+
+@dataclass(frozen=True)
+class Data:
+    """The numbers behind a section."""
+
+    table: "pd.DataFrame"
+    provenance: dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     blocks: list[Block]
+    data: list[Data] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -71,3 +92,5 @@ class Document:
     title: str
     blocks: list[Block]
     chapters: list[Chapter]
+    misses: list[str] = field(default_factory=list)
+    """A sentence for each target band that was missed."""
