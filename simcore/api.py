@@ -4,12 +4,14 @@ Numba, pandas and Matplotlib are slow to import, so each function imports only w
 """
 
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from simcore import reference, study
 from simcore.engine import options as checked
+from simcore.engine.journal import resumable
 from simcore.engine.replay import Replay, find_trial, narrate
 from simcore.errors import BadInput
 from simcore.house_rules import explained
@@ -33,9 +35,11 @@ class Running(TypedDict, total=False):
     seed: int | str | None
     method: str
     workers: int | str | None
+    executor: Executor | None
 
 
 @explained()
+@resumable()
 def odds(
     scenario: ScenarioName,
     settings: Given = None,
@@ -47,6 +51,7 @@ def odds(
     seed: int | str | None = None,
     method: str = "auto",
     workers: int | str | None = None,
+    executor: Executor | None = None,
 ) -> "Result":
     """The odds of a scenario. A list, a range or text such as '8..20:2' sweeps a setting.
 
@@ -54,15 +59,19 @@ def odds(
     `rules` is a ruleset's name or file, or several. `metrics` are names, conditions such as 'tally>=8' or quantiles
     such as 'tally.p90'. `trials` is for each cell; `precision`, such as '0.1%', chooses it instead.
     `method` is 'exact', 'simulate' or 'auto', which is exact where that is cheap. Bad input raises BadInput.
+    An `executor`, such as a process pool or a Dask client's, plays the trials instead of this process's threads.
     """
-    options = checked.options(method=method, trials=trials, precision=precision, seed=seed, workers=workers)
+    options = checked.options(
+        method=method, trials=trials, precision=precision, seed=seed, workers=workers, executor=executor
+    )
     question = pose(scenario, settings, rules, metrics)
-    from simcore.plans import answer
+    from simcore.result import answer
 
     return answer(question, options)
 
 
 @explained()
+@resumable()
 def compare(
     scenario: ScenarioName,
     settings: Given = None,
@@ -82,6 +91,7 @@ def compare(
 
 
 @explained()
+@resumable()
 def solve(
     scenario: ScenarioName,
     settings: Given = None,
@@ -106,6 +116,7 @@ def solve(
 
 
 @explained()
+@resumable()
 def sensitivity(
     scenario: ScenarioName,
     settings: Given = None,
@@ -126,6 +137,7 @@ def sensitivity(
 
 
 @explained()
+@resumable()
 def audit(
     scenarios: ScenarioName | Iterable[ScenarioName] | None = None,
     settings: Given = None,
@@ -139,6 +151,7 @@ def audit(
     return plans.audit(scenarios, settings, rules)(checked.options(**running))
 
 
+@resumable()
 def convert(
     table: str = "hosts",
     settings: Given = None,

@@ -11,8 +11,8 @@ from simcore.engine.ruleset import load_ruleset
 from simcore.engine.sweep import dotted, spread
 from simcore.errors import BadInput, unknown
 from simcore.files import word
-from simcore.plans import answer
 from simcore.question import Given, Metrics, Rules, listed, pose
+from simcore.result import answer
 
 USUAL_TRIALS = 100_000
 

@@ -11,16 +11,10 @@ from simcore.analysis.targets import one_measure, read_target
 from simcore.catalog import era_of, scenarios
 from simcore.engine.options import Options
 from simcore.engine.ruleset import load_ruleset
-from simcore.engine.run import run
 from simcore.engine.sweep import Sweep, dotted, spread
 from simcore.errors import BadInput
 from simcore.question import Given, Metrics, Question, Rules, ScenarioName, listed, pose
-from simcore.result import Result
-
-
-def answer(question: Question, options: Options) -> Result:
-    runs = [run(sweep, question.wanted, options) for sweep in question.sweeps]
-    return Result(runs, question.outcome, question.asked, options)
+from simcore.result import Result, answer
 
 
 def odds(

@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from simcore.engine.metrics import Measure, measures
 from simcore.engine.odds import Odds
+from simcore.engine.options import Options
+from simcore.engine.run import run
 from simcore.errors import unknown
+from simcore.question import Question
 from simcore.reporting import odds_text
 from simcore.reporting.blocks import Block
 
@@ -94,3 +97,8 @@ class Result(Odds, Answer):
         from simcore.reporting import odds_charts
 
         return odds_charts.chart(self, chosen, kind)
+
+
+def answer(question: Question, options: Options) -> Result:
+    runs = [run(sweep, question.wanted, options) for sweep in question.sweeps]
+    return Result(runs, question.outcome, question.asked, options)

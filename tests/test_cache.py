@@ -14,7 +14,7 @@ import simcore
 def test_the_cache_never_serves_old_code(tmp_path):
     package = tmp_path / "simcore"
     shutil.copytree(Path(simcore.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+    environment = os.environ | {"SIMCORE_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
 
     def run():
         done = cli("odds", "tn-test", "pool=6", "tn=1", "--format", "json", cwd=tmp_path, env=environment)

@@ -5,6 +5,7 @@ import pytest
 
 import simcore
 from simcore.catalog import era_of, scenarios
+from simcore.engine.options import options
 from simcore.engine.replay import narrate
 from simcore.engine.ruleset import built_in_names, load_ruleset
 from simcore.engine.runner import Runner
@@ -19,7 +20,7 @@ every_scenario = pytest.mark.parametrize(("name", "rules"), [(each.name, each.de
 @pytest.mark.parametrize(("name", "rules"), UNDER_EACH_RULESET)
 def test_a_replayed_trial_ends_as_it_did_in_the_batch(name, rules):
     sweep = pose(name, {}, rules, None).sweeps[0]
-    with Runner(sweep.scenario, sweep.cells, 1) as runner:
+    with Runner(sweep.scenario, sweep.cells, options()) as runner:
         batch = runner.outcomes(0, 100, 125, 7)
     for trial, row in enumerate(batch, 100):
         replay = narrate(sweep, 7, trial)

@@ -13,6 +13,7 @@ from support import SIGMAS, assert_simulates, scripted, settings_of
 
 import simcore
 from simcore.dice.scripted import ScriptedDice
+from simcore.engine.options import options
 from simcore.engine.runner import Runner
 from simcore.job import Ending
 from simcore.modern.decker import Attribute, Program
@@ -365,7 +366,7 @@ def test_what_holds_for_every_run_of_generated_deckers_and_hosts():
             "rules.turn_cap": pick.choice([2, 100]),
         }
         sweep = pose("datasteal", settings, pick.choice(["modern", "sr5-book"]), None).sweeps[0]
-        with Runner(sweep.scenario, sweep.cells, 1) as runner:
+        with Runner(sweep.scenario, sweep.cells, options()) as runner:
             run = SimpleNamespace(
                 **dict(zip(sweep.scenario.outcome.fields, runner.outcomes(0, 0, 500, 1).T, strict=True))
             )

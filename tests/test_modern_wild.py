@@ -13,6 +13,7 @@ import pytest
 from support import assert_simulates, estimates, scripted, settings_of
 
 import simcore
+from simcore.engine.options import options
 from simcore.engine.runner import Runner
 from simcore.modern.host_build import Venture
 from simcore.question import pose
@@ -343,7 +344,7 @@ def test_what_holds_for_every_expedition_of_generated_teams():
             "budget_days": pick.randint(1, 60),
         }
         sweep = pose("host-build", settings, pick.choice(["modern", "sr5-book"]), None).sweeps[0]
-        with Runner(sweep.scenario, sweep.cells, 1) as runner:
+        with Runner(sweep.scenario, sweep.cells, options()) as runner:
             run = SimpleNamespace(
                 **dict(zip(sweep.scenario.outcome.fields, runner.outcomes(0, 0, 200, 1).T, strict=True))
             )

@@ -14,6 +14,7 @@ from simcore.classic import sheaf, turns
 from simcore.classic.standing import ic_rating
 from simcore.classic.state import Exit, Status
 from simcore.classic.words import Alert
+from simcore.engine.options import options
 from simcore.engine.replay import narrate
 from simcore.engine.runner import Runner
 from simcore.question import pose
@@ -244,7 +245,7 @@ def test_any_run_ends_adds_up_and_replays(job):
     assert found["outcome=timed-out"] == 0
     # Plain Python checks every bound, and must agree with the kernel.
     sweep = pose("datasteal", settings, rules, None).sweeps[0]
-    with Runner(sweep.scenario, sweep.cells, 1) as runner:
+    with Runner(sweep.scenario, sweep.cells, options()) as runner:
         for trial, row in enumerate(runner.outcomes(0, 0, 4, 1)):
             told = narrate(sweep, 1, trial).metrics
             assert [told["turns"], told["rolls"], told["tally"]] == [

@@ -52,7 +52,7 @@ def _kind(least: Floats, most: Floats) -> str:
 def _odds(survey: Survey, situations: list[Situation], options: Options, z: float) -> tuple[Estimate, Estimate, Ints]:
     """The headline at a width of `z`, the same at 95%, and the trials."""
     cells = [cell for situation in situations if (cell := survey.sweep.changed(situation))]
-    with Runner(survey.sweep.scenario, cells, options.workers) as runner:
+    with Runner(survey.sweep.scenario, cells, options) as runner:
         played = play(runner, survey.measures[:1], options)
     survey.count(played)
     return played.estimate(survey.measures[0], z), played.estimate(survey.measures[0], Z), played.trials

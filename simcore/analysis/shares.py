@@ -84,7 +84,7 @@ class Shares:
         mixed = np.where(np.eye(count, dtype=bool)[:, None], second, first)
         # The design is laid out here, and not by SciPy, so that a cell that comes up many times is played once.
         cells, places = np.unique(np.concatenate([first, second, *mixed]), axis=0, return_inverse=True)
-        with Runner(self.sweep.scenario, [self._cell(row) for row in cells.tolist()], options.workers) as runner:
+        with Runner(self.sweep.scenario, [self._cell(row) for row in cells.tolist()], options) as runner:
             played = play(runner, self.measures, options)
         self.played += int(played.trials.sum())
         self.cut_short = worst_of(self.cut_short, played.cut_short())

@@ -155,7 +155,7 @@ class Solution(Odds):
         runs: list[Run] = []
         self._races = []
         for sweep in sweeps:
-            with Runner(sweep.scenario, sweep.cells, options.workers) as runner:
+            with Runner(sweep.scenario, sweep.cells, options) as runner:
                 self._races.append(race := _Race(runner, sweep, math.prod(self._shape), aim, options))
             runs.append(race.result.of(sweep))
         super().__init__(runs, outcome, list({each.name: each for each in (*aim.measures, *asked)}.values()), options)

@@ -42,6 +42,22 @@ def read_settings(
     return settings
 
 
+def _on_cluster(context: click.Context, parameter: click.Parameter, address: str | None) -> Any:
+    if address is None:
+        return None
+    try:
+        from distributed import Client
+    except ImportError:
+        raise BadInput('--cluster needs Dask. In the simcore folder, run: pip install ".[cluster]"') from None
+    try:
+        client = context.with_resource(Client(address, timeout=10, set_as_default=False))
+    except (OSError, ValueError) as error:
+        raise BadInput(f"No Dask scheduler answers at {address}: {error}") from None
+    if not client.nthreads():
+        click.echo(f"The scheduler at {address} has no workers yet. Waiting for one.", err=True)
+    return client.get_executor(pure=False)
+
+
 settings = click.argument("settings", nargs=-1, callback=read_settings, metavar="[NAME=VALUE]...")
 rules = click.option("--rules", multiple=True, help="A ruleset's name or file. Repeat it to run several.")
 scenario = together(click.argument("scenario"), settings, rules)
@@ -51,6 +67,7 @@ running = together(
     click.option("--precision", metavar="0.1%", help="Play enough trials to be this close."),
     seed,
     click.option("--workers", metavar="N", help="Threads to use. [default: all cores]"),
+    click.option("--cluster", "executor", metavar="ADDRESS", callback=_on_cluster, help="Run on this Dask scheduler."),
 )
 metric = click.option(
     "--metric",

@@ -18,42 +18,63 @@ class Bars(NamedTuple):
     weights: NDArray[np.float64]
 
 
+class Sparse(NamedTuple):
+    keys: NDArray[np.int64]
+    """A cell's number above VALUE_BITS bits of a value, counted from the metric's lowest."""
+    weights: NDArray[np.float64]
+
+
+def sparse(dense: NDArray[Any]) -> Sparse:
+    """From weights indexed [cell, value], whose width is a power of two."""
+    found, bits = np.flatnonzero(dense != 0), dense.shape[1].bit_length() - 1
+    cells, values = found >> bits, found & dense.shape[1] - 1
+    return Sparse(cells << VALUE_BITS | values, dense[cells, values].astype(np.float64))
+
+
 class Histograms:
     """Sparse, so memory follows the values seen and not the trials. Whole counts add up exactly in any order."""
 
-    def __init__(self, cells: int, lowest: Sequence[int]) -> None:
-        self._cells, self._lowest = cells, lowest
-        self._keys: list[NDArray[np.int64]] = [np.zeros(0, np.int64)]
-        self._weights: list[NDArray[np.float64]] = [np.zeros(0)]
-        self._merged = self._unmerged = 0
+    def __init__(self, lowest: Sequence[int]) -> None:
+        self._lowest = lowest
+        self._parts = [[Sparse(np.zeros(0, np.int64), np.zeros(0))] for _ in lowest]
+        self._bars: dict[int, Bars] = {}
 
-    def add(self, cells: NDArray[np.int64], dense: NDArray[Any]) -> None:
-        """Add a kernel's histograms, indexed [position in `cells`, metric, value]."""
-        found = np.flatnonzero(dense.ravel() != 0)
-        positions, metrics, values = np.unravel_index(found, dense.shape)
-        self._keys.append((metrics * self._cells + cells[positions]) << VALUE_BITS | values)
-        self._weights.append(dense.ravel()[found].astype(np.float64))
-        self._unmerged += len(found)
-        if self._unmerged > 10_000 + 4 * self._merged:
-            self._merge()
+    def add(self, cells: NDArray[np.int64], histograms: Sequence[Sparse]) -> None:
+        """Add a histogram of each metric, whose cells are numbered by their positions in `cells`."""
+        shift = (cells - np.arange(len(cells))) << VALUE_BITS
+        for metric, (keys, weights) in enumerate(histograms):
+            self._append(metric, Sparse(keys + shift[keys >> VALUE_BITS], weights))
 
     def take(self, other: "Histograms", cells: NDArray[np.bool_]) -> None:
         """Add what another run of the same cells found in some of them."""
-        for keys, weights in zip(other._keys, other._weights, strict=True):
-            wanted = cells[(keys >> VALUE_BITS) % self._cells]
-            self._keys.append(keys[wanted])
-            self._weights.append(weights[wanted])
-            self._unmerged += int(wanted.sum())
+        for metric, parts in enumerate(other._parts):
+            for keys, weights in parts:
+                if (wanted := cells[keys >> VALUE_BITS]).any():
+                    self._append(metric, Sparse(keys[wanted], weights[wanted]))
 
     def bars(self, metric: int) -> Bars:
-        if self._unmerged:
-            self._merge()
-        keys, first = self._keys[0], metric * self._cells
-        own = slice(*keys.searchsorted([first << VALUE_BITS, (first + self._cells) << VALUE_BITS]))
-        values = (keys[own] & ((1 << VALUE_BITS) - 1)) + self._lowest[metric]
-        return Bars((keys[own] >> VALUE_BITS) - first, values, self._weights[0][own])
+        if metric not in self._bars:
+            keys, weights = _merged(self._parts[metric])
+            self._parts[metric] = [Sparse(keys, weights)]
+            self._bars[metric] = Bars(
+                keys >> VALUE_BITS, (keys & (1 << VALUE_BITS) - 1) + self._lowest[metric], weights
+            )
+        return self._bars[metric]
 
-    def _merge(self) -> None:
-        keys, places = np.unique(np.concatenate(self._keys), return_inverse=True)
-        self._keys, self._weights = [keys], [np.bincount(places, np.concatenate(self._weights)).astype(np.float64)]
-        self._merged, self._unmerged = len(keys), 0
+    def _append(self, metric: int, part: Sparse) -> None:
+        """Chunks come in the order of their cells, so a long cell piles up at the end, and is merged there."""
+        parts = self._parts[metric]
+        self._bars.pop(metric, None)
+        if len(part.keys) and len(parts[-1].keys) and part.keys[-1] >> VALUE_BITS == parts[-1].keys[0] >> VALUE_BITS:
+            part = _merged([parts.pop(), part])
+        parts.append(part)
+
+
+def _merged(parts: Sequence[Sparse]) -> Sparse:
+    keys, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
+    if (keys[1:] > keys[:-1]).all():
+        return Sparse(keys, weights)
+    order = keys.argsort(kind="stable")  # Quick on runs that are sorted already.
+    keys = keys[order]
+    starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+    return Sparse(keys[starts], np.add.reduceat(weights[order], starts))

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from simcore.dice.compiled import ENUMERATING, MOST_ROLLS, SAMPLING, begin, next_path
-from simcore.dice.memory import add_at, inlined, int_at, rarely
-from simcore.engine.stack import add_to_bins, any_bits, load_record
+from simcore.dice.memory import Primitive, add_at, inlined, int_at, rarely
 
 JOB = np.dtype([(name, "i8") for name in ("settings", "histogram", "first", "last", "kept")])
 """The addresses of a cell's settings and histogram, the trials to play, and where to keep each one's metrics, or 0."""
 
-new_job: Any = JOB
-new_sampling_dice: Any = SAMPLING
-new_enumerating_dice: Any = ENUMERATING
+new_job, new_sampling_dice, new_enumerating_dice = (
+    Primitive("blank_record", (layout, layout.itemsize)) for layout in (JOB, SAMPLING, ENUMERATING)
+)
+load_record, any_bits, add_to_bins = map(Primitive, ("load_record", "any_bits", "add_to_bins"))
 
 
 # These five stand for the scenario's own.

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from simcore.engine.fields import Choice
@@ -15,7 +14,13 @@ from simcore.engine.records import Outcome, is_a
 from simcore.engine.rehearsal import origin
 from simcore.engine.run import Run
 from simcore.engine.sweep import Sweep
+from simcore.lazy import lazy_module
 from simcore.version import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
+else:
+    pd = lazy_module("pandas")  # An answer in the terminal needs no DataFrame, and starts in half the time without.
 
 FORMAT_VERSION = 1
 NOT_APPLICABLE = "not applicable"
@@ -60,6 +65,7 @@ class Odds:
         self, runs: Sequence[Run], outcome: type[Outcome], asked: Sequence[Measure] | None, options: Options
     ) -> None:
         self.runs, self.options = runs, options
+        self._known: dict[tuple[int, Measure], Grid] = {}
         self.outcome = outcome
         """The metrics that every run has."""
         self.scenario = runs[0].sweep.scenario
@@ -78,11 +84,11 @@ class Odds:
         return sum(int(run.trials.sum()) for run in self.runs)
 
     @cached_property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         """A row for each cell and metric: the swept settings, rules, metric, estimate, low, high, trials, method."""
         return self.estimates(self.measures).assign(**self._more_columns())
 
-    def estimates(self, wanted: Sequence[Measure]) -> pd.DataFrame:
+    def estimates(self, wanted: Sequence[Measure]) -> "pd.DataFrame":
         """Like `table`, for any measures of this scenario."""
         return pd.concat([self._estimates(run, wanted) for run in self.runs], ignore_index=True)
 
@@ -93,10 +99,10 @@ class Odds:
         return {name: values for name, values in every.items() if len(values) > 1}
 
     def grid(self, measure: Measure) -> Grid:
-        rows, shape = self.estimates([measure]), [len(values) for values in self.dimensions.values()]
-        return Grid(*(rows[column].to_numpy().reshape(shape) for column in Grid._fields))
+        columns = zip(*(self._numbers(run, measure) for run in self.runs), strict=True)
+        return Grid._make(map(np.concatenate, columns)).reshaped(*map(len, self.dimensions.values()))
 
-    def distribution(self, metric: str) -> pd.DataFrame:
+    def distribution(self, metric: str) -> "pd.DataFrame":
         """The probability of each value of a metric, and of at least that value, in each cell."""
         name = metric_named(self.outcome, metric)
         kind = self.outcome.fields[name].type
@@ -104,7 +110,7 @@ class Odds:
         for run in self.runs:
             cells, values, weights = run.bars(name)
             shares = pd.Series(weights / np.bincount(cells, weights)[cells])
-            columns = self._cell_columns(run, np.array(run.sweep.positions)[cells])
+            columns = self._cell_columns(run, run.sweep.positions[cells])
             if is_a(kind, Choice):
                 columns |= {"value": [str(kind(value)) for value in values], "probability": shares}
             else:
@@ -114,7 +120,7 @@ class Odds:
         return pd.concat(frames, ignore_index=True)
 
     @cached_property
-    def not_applicable(self) -> pd.DataFrame:
+    def not_applicable(self) -> "pd.DataFrame":
         """The cells that the rules forbid, each with its `reason`."""
         frames = [
             pd.DataFrame(
@@ -126,7 +132,7 @@ class Odds:
         return pd.concat(frames, ignore_index=True)
 
     @cached_property
-    def rulings(self) -> pd.DataFrame:
+    def rulings(self) -> "pd.DataFrame":
         """The rulings that the result depends on. One that is swept has a list as its value."""
         rows = [
             (run.sweep.ruleset.name, path.removeprefix("rules."), value, field.assumed, field.help)
@@ -158,13 +164,19 @@ class Odds:
         }
         return columns | {"rules": pd.Index([run.sweep.ruleset.name]).repeat(len(positions))}
 
-    def _estimates(self, run: Run, wanted: Sequence[Measure]) -> pd.DataFrame:
-        size, possible = len(run.sweep), np.array(run.sweep.positions)
-        numbers = np.full((3, size, len(wanted)), np.nan)
-        for column, measure in enumerate(wanted):
-            numbers[:, possible, column] = run.estimate(measure)
-        trials, methods = np.zeros(size, np.int64), np.zeros(size, np.int64)
-        trials[possible], methods[possible] = run.trials, 1 + (run.trials > 0)
+    def _numbers(self, run: Run, measure: Measure) -> Grid:
+        """One run's part of a grid, flat."""
+        if (id(run), measure) not in self._known:
+            numbers, trials = np.full((3, len(run.sweep)), np.nan), np.zeros(len(run.sweep), np.int64)
+            numbers[:, run.sweep.positions], trials[run.sweep.positions] = run.estimate(measure), run.trials
+            self._known[id(run), measure] = Grid._make([*numbers, trials])
+        return self._known[id(run), measure]
+
+    def _estimates(self, run: Run, wanted: Sequence[Measure]) -> "pd.DataFrame":
+        size, grids = len(run.sweep), [self._numbers(run, measure) for measure in wanted]
+        numbers, trials = np.stack([grid[:3] for grid in grids], axis=-1), grids[0].trials
+        methods = np.zeros(size, np.int64)
+        methods[run.sweep.positions] = 1 + (run.trials > 0)
         cell, metric = np.divmod(np.arange(size * len(wanted)), len(wanted))
         return pd.DataFrame(
             self._cell_columns(run, cell)

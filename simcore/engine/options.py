@@ -1,6 +1,7 @@
 """How to run: the method, the number of trials or the precision, the seed and the workers."""
 
 import os
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +13,8 @@ DEFAULT_SEED = 2057
 DEFAULT_TRIALS = 1_000_000
 MOST_TRIALS = 10**12
 MOST_WORKERS = 1024
+# With an executor, the workers are threads that wait for it: so many chunks are out at once.
+CHUNKS_AWAY = 32
 METHODS = ("auto", "exact", "simulate")
 
 
@@ -23,6 +26,7 @@ class Options:
     seed: int
     workers: int
     trials_given: bool = False
+    executor: Executor | None = None
 
     def by_default(self, trials: int) -> "Options":
         """These options for an analysis that has a usual number of trials of its own."""
@@ -34,9 +38,17 @@ class Options:
 
 
 def options(
-    *, method: str = "auto", trials: Any = None, precision: Any = None, seed: Any = None, workers: Any = None
+    *,
+    method: str = "auto",
+    trials: Any = None,
+    precision: Any = None,
+    seed: Any = None,
+    workers: Any = None,
+    executor: Executor | None = None,
 ) -> Options:
     """Checked options. Numbers may be text, as typed: '1e6', '1,000,000', '0.1%'."""
+    if executor is not None and not hasattr(executor, "submit"):
+        raise BadInput("executor must be a concurrent.futures.Executor. For a Dask client, use client.get_executor().")
     if word(method) not in METHODS:
         raise unknown("method", method, METHODS)
     if trials is not None and precision is not None:
@@ -48,8 +60,9 @@ def options(
         DEFAULT_TRIALS if trials is None else count("trials", trials, 1, MOST_TRIALS),
         None if precision is None else _precision(precision),
         DEFAULT_SEED if seed is None else count("seed", seed, 0, 2**63 - 1),
-        _cores() if workers is None else count("workers", workers, 1, MOST_WORKERS),
+        (CHUNKS_AWAY if executor else _cores()) if workers is None else count("workers", workers, 1, MOST_WORKERS),
         trials is not None,
+        executor,
     )
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcore.engine import intervals
+from simcore.engine.chunks import Reply
+from simcore.engine.histograms import Histograms
 from simcore.engine.intervals import Estimate, Floats
 from simcore.engine.metrics import Measure
 from simcore.engine.options import Options
@@ -85,7 +87,7 @@ def pair(
 ) -> Paired:
     """Each contrast is (before, after). A cell stands in one place only."""
     with ExitStack() as stack:
-        runners = [stack.enter_context(Runner(*batch, options.workers)) for batch in batches]
+        runners = [stack.enter_context(Runner(*batch, options)) for batch in batches]
         exact = [exact_where_due(runner, options) for runner in runners]
         simulated = np.any([(cells >= 0) & ~exact[batch][0][cells] for batch, cells in columns], axis=0)
         pairing, trials = _Pairing(runners, columns, contrasts, measures), simulated * options.trials
@@ -106,21 +108,31 @@ class _Pairing:
     measures: Sequence[Measure]
 
     def sample(self, trials: Ints, seed: int) -> tuple[list[Played], Ints, Floats]:
-        played = [Played(each.scenario, each.histograms(), np.zeros(len(each.cells), int)) for each in self.runners]
-        for batch, cells in self.columns:
-            played[batch].trials[cells[cells >= 0]] = trials[cells >= 0]
+        def add(total: tuple[list[Histograms], Floats], chunk: Chunk, result: tuple[list[Any], Floats]) -> None:
+            total[1][:, chunk.cells] += result[1]
+            for column, cells, found in result[0]:
+                total[0][column].add(cells, found)
+
+        def digest() -> str:
+            columns = [(batch, cells.tobytes()) for batch, cells in self.columns]
+            names = [measure.name for measure in self.measures]
+            return repr(([each.digest(seed) for each in self.runners], columns, list(self.contrasts), names))
+
+        by_column = [self.runners[batch].histograms() for batch, _ in self.columns]
         squares = np.zeros((len(self.contrasts), len(trials), len(self.measures)))
         if trials.any():
-            recorders = [runner.recorder(seed) for runner in self.runners]
+            players = [runner.player(seed, keeps_trials=True) for runner in self.runners]
             size = int(np.clip(trials.sum() // (4 * self.runners[0].workers), *CHUNK_TRIALS))
-            chunks = self.runners[0].spread(trials, False, lambda chunk: self._play(recorders, chunk), size)
-            for chunk, (histograms, own) in chunks:
-                squares[:, chunk.cells] += own
-                for batch, cells, dense in histograms:
-                    played[batch].histograms.add(cells, dense)
+            by_column, squares = self.runners[0].spread(
+                trials, lambda chunk: self._play(players, chunk), (by_column, squares), add, digest, fixed=size
+            )
+        played = [Played(each.scenario, each.histograms(), np.zeros(len(each.cells), int)) for each in self.runners]
+        for (batch, cells), histograms in zip(self.columns, by_column, strict=True):
+            played[batch].trials[cells[cells >= 0]] = trials[cells >= 0]
+            played[batch].histograms.take(histograms, played[batch].trials > 0)
         return played, trials, squares
 
-    def _play(self, recorders: list[Callable[[Chunk], tuple[Any, Ints]]], groups: Chunk) -> tuple[list[Any], Floats]:
+    def _play(self, players: list[Callable[[Chunk], Reply]], groups: Chunk) -> tuple[list[Any], Floats]:
         lengths = groups.last - groups.first
         starts = lengths.cumsum() - lengths
         squares = np.zeros((len(self.contrasts), len(lengths), len(self.measures)))
@@ -130,12 +142,12 @@ class _Pairing:
             scores[column] = own = np.zeros((len(self.measures), groups.work))
             if present.any():
                 cells = every[groups.cells[present]]
-                dense, kept = recorders[batch](Chunk(cells, groups.first[present], groups.last[present]))
-                histograms.append((batch, cells, dense))
+                found, kept, _ = players[batch](Chunk(cells, groups.first[present], groups.last[present]))
+                histograms.append((column, cells, found))
                 where = slice(None) if present.all() else present.repeat(lengths)
                 metrics = list(self.runners[batch].scenario.outcome.fields)
                 for row, measure in zip(own, self.measures, strict=True):
-                    values = kept[:, metrics.index(measure.metric)]
+                    values = kept[metrics.index(measure.metric) :: len(metrics)]
                     row[where] = measure.of(values + measure.field.low if measure.field.low else values)
             for contrast, (before, after) in list(waiting.items()):
                 if max(before, after) == column:

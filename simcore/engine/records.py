@@ -129,23 +129,30 @@ def dtype(kind: Any) -> np.dtype[Any]:
         item, capacity, _ = series(kind)
         return np.dtype((dtype(item), (capacity,)))
     if is_a(kind, Record):
-        fields = [(name, dtype(inner)) for name, inner in layout(kind).items()]
-        return np.dtype(fields, align=True, metadata={"uncleared": getattr(kind, "uncleared", "")})
+        return np.dtype([(name, dtype(inner)) for name, inner in layout(kind).items()], align=True)
     return np.dtype(np.int64)
+
+
+def offset(record: type, path: str) -> int:
+    """Where a field lies in a kernel's record, by its dotted name."""
+    name, _, rest = path.partition(".")
+    fields: Any = dtype(record).fields
+    start: int = fields[name][1]
+    return start + (offset(layout(record)[name], rest) if rest else 0)
 
 
 def packed(settings: Settings) -> bytes:
     """Settings as a kernel reads them."""
     record: type = type(settings)
-    return b"".join([_packed(getattr(settings, name), kind) for name, kind in layout(record).items()])
+    return b"".join([packed_value(getattr(settings, name), kind) for name, kind in layout(record).items()])
 
 
-def _packed(value: Any, kind: Any) -> bytes:
+def packed_value(value: Any, kind: Any) -> bytes:
     if isinstance(value, int):
         return _INT.pack(value)
     if isinstance(value, Settings):
         # The cells of a sweep share their hosts and rulings, so each is packed once.
         memo: dict[str, bytes] = vars(value)
         return memo.get("_packed") or memo.setdefault("_packed", packed(value))
-    items = b"" if value is None else b"".join([_packed(item, series(kind)[0]) for item in value])
+    items = b"" if value is None else b"".join([packed_value(item, series(kind)[0]) for item in value])
     return items.ljust(dtype(kind).itemsize, b"\0")

@@ -48,12 +48,12 @@ def narrate(sweep: Sweep, seed: int, trial: int) -> Replay:
 
 def find_trial(sweep: Sweep, where: Sequence[Measure], typical: bool, options: Options) -> int:
     """The first trial that meets every condition or, if `typical`, the most ordinary of the first few that do."""
-    from simcore.engine.runner import Runner  # A replay by trial number needs no Numba.
+    from simcore.engine.runner import Runner  # A replay by trial number needs no kernel.
 
     names = list(sweep.scenario.outcome.fields)
     trials: list[int] = []
     found = []
-    with Runner(sweep.scenario, sweep.cells, 1) as runner:
+    with Runner(sweep.scenario, sweep.cells, options) as runner:
         first = 0
         while first < options.trials and len(trials) < (TYPICAL_AMONG if typical else 1):
             last = min(first + min(max(first, TYPICAL_AMONG), MOST_AT_ONCE), options.trials)

@@ -63,7 +63,7 @@ def worst_of(*shares: dict[str, float]) -> dict[str, float]:
 
 
 def run(sweep: Sweep, measures: Sequence[Measure], options: Options) -> Run:
-    with Runner(sweep.scenario, sweep.cells, options.workers) as runner:
+    with Runner(sweep.scenario, sweep.cells, options) as runner:
         return play(runner, measures, options).of(sweep)
 
 
@@ -74,29 +74,22 @@ def play(runner: Runner, measures: Sequence[Measure], options: Options) -> Playe
         if options.precision:
             pilot = sample(runner, ~exact * PILOT_TRIALS, options.fresh(0))
             trials = ~exact * trials_for(variability(pilot, measures), options.precision)
-        runner.sample(affordable(trials), options.seed, histograms)
+        worked_out, histograms = histograms, runner.sample(affordable(trials), options.seed)
+        histograms.take(worked_out, exact)
     return Played(runner.scenario, histograms, trials)
 
 
 def sample(runner: Runner, trials: Ints, options: Options) -> Played:
-    played = Played(runner.scenario, runner.histograms(), trials)
-    runner.sample(affordable(trials), options.seed, played.histograms)
-    return played
+    return Played(runner.scenario, runner.sample(affordable(trials), options.seed), trials)
 
 
 def exact_where_due(runner: Runner, options: Options) -> tuple[NDArray[np.bool_], Histograms]:
     """Which cells the method has worked out exactly, and their histograms."""
-    histograms, exact = runner.histograms(), np.zeros(len(runner.cells), bool)
     if options.method == "exact":
-        exact = runner.enumerate(MOST_PATHS, histograms, all_or_none=True)
-        if not exact.all():
-            raise BadInput(
-                f"With these settings {runner.scenario.name} can go too many ways to work out exactly. "
-                "Use method 'auto' or 'simulate'."
-            )
-    elif options.method == "auto" and runner.scenario.enumerable:
-        exact = runner.enumerate(int(np.clip(options.trials // TRIALS_PER_PATH, *AUTO_PATHS)), histograms)
-    return exact, histograms
+        return runner.enumerate(MOST_PATHS, all_or_none=True)
+    if options.method == "auto" and runner.scenario.enumerable:
+        return runner.enumerate(int(np.clip(options.trials // TRIALS_PER_PATH, *AUTO_PATHS)))
+    return np.zeros(len(runner.cells), bool), runner.histograms()
 
 
 def affordable(trials: Ints, times: int = 1) -> Ints:

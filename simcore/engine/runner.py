@@ -1,29 +1,35 @@
-"""Runs a scenario's kernels on a thread pool, in chunks short enough for progress and Ctrl-C."""
+"""Runs a scenario's cells on a thread pool or an executor, in chunks short enough for progress and Ctrl-C."""
 
+import hashlib
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simcore.dice import tables
 from simcore.dice.base import LARGEST
-from simcore.engine import compiler
-from simcore.engine.histograms import VALUE_BITS, Histograms
-from simcore.engine.kernels import JOB
+from simcore.engine import compiler, journal
+from simcore.engine.cells import Cells, rows_of
+from simcore.engine.chunks import Call, Reply, play_chunk
+from simcore.engine.histograms import Histograms
+from simcore.engine.options import Options
 from simcore.engine.progress import notice, progress_bar
-from simcore.engine.records import Settings, packed
+from simcore.engine.records import Settings
 from simcore.engine.rehearsal import RuleFailed
 from simcore.engine.scenario import Scenario
 from simcore.errors import BadInput
 
 Ints = NDArray[np.int64]
 T = TypeVar("T")
+Total = TypeVar("Total")
 
-CHUNK_SECONDS = 0.03
+# On a thread, and on an executor, where a chunk has to be worth sending.
+CHUNK_SECONDS = 0.03, 0.5
 FIRST_CHUNK = 4096
 CHUNK_BYTES = 4_000_000
 
@@ -44,10 +50,14 @@ class Chunk:
 class Runner:
     """Runs cells of one scenario. Kernels and compiling stay off the calling thread, which is free to take Ctrl-C."""
 
-    def __init__(self, scenario: Scenario, cells: Sequence[Settings], workers: int) -> None:
-        self.scenario, self.cells, self.workers = scenario.suited_to(cells), cells, workers
+    def __init__(self, scenario: Scenario, cells: Sequence[Settings], options: Options) -> None:
+        when = scenario.simple_when
+        simple = when and all(cells.distinct(when) if isinstance(cells, Cells) else map(when, cells))
+        self.scenario = scenario.with_shortcut() if simple else scenario
+        self.cells, self.workers, self._executor = cells, options.workers, options.executor
         self._lowest = [field.low for field in scenario.outcome.fields.values()]
-        self._pool = ThreadPoolExecutor(workers, thread_name_prefix="simcore")
+        self._cell_bytes = rows_of(cells, np.zeros(1, np.int64)).size if len(cells) else 0
+        self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="simcore")
         self._stop = np.zeros(1, np.int64)
         self._width = 32
 
@@ -59,67 +69,106 @@ class Runner:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
     def histograms(self) -> Histograms:
-        return Histograms(len(self.cells), self._lowest)
+        return Histograms(self._lowest)
 
-    def sample(self, trials: Ints, seed: int, into: Histograms) -> None:
+    def sample(self, trials: Ints, seed: int) -> Histograms:
         """Play the first `trials[cell]` trials of each cell."""
-        kernel = self._kernel(exact=False)
-        for chunk, (dense, _) in self.spread(trials, False, lambda chunk: self._call(kernel, chunk, seed, np.int64, 0)):
-            into.add(chunk.cells, dense)
 
-    def enumerate(self, most_paths: int, into: Histograms, *, all_or_none: bool = False) -> NDArray[np.bool_]:
-        """Find exact odds for each cell that has no more than `most_paths` paths, and say which those are."""
-        kernel, stop = self._kernel(exact=True), self._stop.ctypes.data
-        exact = np.zeros(len(self.cells), bool)
-        paths = np.full(len(self.cells), most_paths)
-        for chunk, (dense, kept) in self.spread(
-            paths, True, lambda chunk: self._call(kernel, chunk, stop, np.float64, 1)
-        ):
-            exact[chunk.cells] = finished = kept > 0
-            into.add(chunk.cells[finished], dense[finished])
-            if all_or_none and not finished.all():
-                break
-        return exact
+        def add(histograms: Histograms, chunk: Chunk, reply: Reply) -> None:
+            histograms.add(chunk.cells, reply.histograms)
+
+        return self.spread(trials, self.player(seed), self.histograms(), add, lambda: self.digest(seed))
+
+    def enumerate(self, most_paths: int, *, all_or_none: bool = False) -> tuple[NDArray[np.bool_], Histograms]:
+        """Which cells have no more than `most_paths` paths, and their exact odds."""
+
+        def add(total: tuple[NDArray[np.bool_], Histograms], chunk: Chunk, reply: Reply) -> None:
+            if all_or_none and not reply.kept.all():
+                raise BadInput(
+                    f"With these settings {self.scenario.name} can go too many ways to work out exactly. "
+                    "Use method 'auto' or 'simulate'."
+                )
+            total[0][chunk.cells] = reply.kept
+            total[1].add(chunk.cells, reply.histograms)
+
+        paths, nothing = np.full(len(self.cells), most_paths), (np.zeros(len(self.cells), bool), self.histograms())
+        return self.spread(paths, self.player(None), nothing, add, lambda: self.digest(None), whole=True)
 
     def outcomes(self, cell: int, first: int, last: int, seed: int) -> Ints:
         """The metrics of each of some trials of one cell, indexed [trial, metric]."""
         chunk = Chunk(np.array([cell]), np.array([first]), np.array([last]))
-        return self._off_thread(self.recorder(seed), chunk)[1] + np.array(self._lowest)
+        reply = _result(self._pool.submit(self.player(seed, keeps_trials=True), chunk))
+        return reply.kept.reshape(last - first, -1) + np.array(self._lowest)
 
-    def recorder(self, seed: int) -> Callable[[Chunk], tuple[Any, Ints]]:
-        """Plays a chunk for its histograms and its metrics: [trial, metric], each counted from its lowest value."""
-        kernel, metrics = self._kernel(exact=False), len(self._lowest)
+    def player(self, seed: int | None, *, keeps_trials: bool = False) -> Callable[[Chunk], Reply]:
+        """A function that plays a chunk, or with no seed enumerates it. The kernel is ready when this returns."""
+        source = _result(self._pool.submit(self._source, seed is None))
 
-        def record(chunk: Chunk) -> tuple[Any, Ints]:
-            dense, kept = self._call(kernel, chunk, seed, np.int64, (chunk.last - chunk.first) * metrics)
-            return dense, kept.reshape(-1, metrics)
+        def play(chunk: Chunk) -> Reply:
+            rows = rows_of(self.cells, chunk.cells)
+            call = Call(source, rows, chunk.first, chunk.last, seed, len(self._lowest), self._width, keeps_trials)
+            try:
+                reply = (
+                    self._executor.submit(play_chunk, call).result() if self._executor else play_chunk(call, self._stop)
+                )
+            except tables.TooManyDice:
+                raise BadInput(f"{self.scenario.name} rolled over {LARGEST} dice at once. Use smaller pools.") from None
+            except (ArithmeticError, LookupError, ValueError, AssertionError) as error:
+                if isinstance(error, BadInput):
+                    raise
+                raise RuleFailed(self.scenario, [self.cells[cell] for cell in chunk.cells.tolist()]) from error
+            self._width = max(self._width, reply.width)
+            return reply
 
-        return record
+        return play
 
-    def _kernel(self, *, exact: bool) -> compiler.Kernel:
+    def digest(self, seed: int | None) -> str:
+        """Of all that the results of these cells depend on."""
+        source = compiler.source_of(self.scenario, seed is None)
+        digest = hashlib.sha256(repr((source.digest, source.machinery, seed, len(self.cells))).encode())
+        if isinstance(self.cells, Cells):
+            self.cells.feed(digest.update)
+        else:
+            for cell in range(len(self.cells)):
+                digest.update(rows_of(self.cells, np.array([cell])).data)
+        return digest.hexdigest()
+
+    def _source(self, exact: bool) -> compiler.Source:
         text = f"Compiling {self.scenario.name}{' for exact odds' if exact else ''}. This happens only once."
         try:
-            return self._off_thread(compiler.kernel, self.scenario, exact=exact, on_compile=lambda: notice(text))
+            source = compiler.source_of(self.scenario, exact)
+            # With an executor too: a mistake in a rule shows best here, and workers on this machine share the cache.
+            compiler.kernel(source, lambda: notice(text))
         except BadInput:
             raise
         except Exception as error:
             raise RuleFailed(self.scenario, []) from error
+        return source
 
-    def _off_thread(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
-        future = self._pool.submit(function, *args, **kwargs)
-        while not wait([future], timeout=0.1).done:  # Windows takes no Ctrl-C during a wait without a timeout.
-            pass
-        return future.result()
+    def spread(
+        self,
+        work: Ints,
+        run: Callable[[Chunk], T],
+        total: Total,
+        add: Callable[[Total, Chunk, T], None],
+        digest: Callable[[], str],
+        *,
+        whole: bool = False,
+        fixed: int = 0,
+    ) -> Total:
+        """Cut each cell's work into chunks, `run` them, and `add` the results to a total, in order.
 
-    def spread(self, work: Ints, whole: bool, run: Callable[[Chunk], T], fixed: int = 0) -> Iterator[tuple[Chunk, T]]:
-        """Cut each cell's work into chunks, `whole` cells if need be: of a `fixed` size, or by how fast they run."""
+        Chunks are `whole` cells if need be: of a `fixed` size, or sized by how fast they run.
+        The total so far goes into the journal, under the `digest` of what `run` depends on.
+        """
         cells = np.flatnonzero(work)
         ends = np.cumsum(work[cells])
-        starts, total = ends - work[cells], int(work.sum())
-        cell_bytes = len(packed(self.cells[0]))
+        starts, end = ends - work[cells], int(work.sum())
+        entry = journal.Entry(lambda: hashlib.sha256(digest().encode() + work.tobytes()).hexdigest())
+        done, total = entry.load() or (0, total)
 
         def cut(start: int, size: int) -> Chunk:
-            most_cells = max(1, CHUNK_BYTES // (cell_bytes + 8 * self._width * len(self._lowest)))
+            most_cells = max(1, CHUNK_BYTES // (self._cell_bytes + 8 * self._width * len(self._lowest)))
             low = int(ends.searchsorted(start, "right"))
             own = slice(low, min(int(starts.searchsorted(start + size)), low + most_cells))
             last = work[cells[own]] if whole else np.minimum(ends[own], start + size) - starts[own]
@@ -129,54 +178,27 @@ class Runner:
             began = time.perf_counter()
             return run(chunk), time.perf_counter() - began
 
-        running: dict[Future[tuple[T, float]], Chunk] = {}
-        start, size = 0, FIRST_CHUNK
-        shown = (len(cells), "cells") if whole else (total, "trials")
-        with progress_bar(self.scenario.name, *shown) as advance:
-            while start < total or running:
-                while start < total and len(running) < 2 * self.workers:
+        running: deque[tuple[Chunk, Future[tuple[T, float]]]] = deque()
+        start, size, unit = done, FIRST_CHUNK, int(work[cells[0]]) if whole and end else 1
+        with progress_bar(self.scenario.name, (end - done) // unit, "cells" if whole else "trials") as advance:
+            while done < end:
+                while start < end and len(running) < 3 * self.workers:
                     # Chunks shrink towards the end, so that the workers finish together.
-                    tapered = min(size, max((total - start) // (2 * self.workers), size // 8, FIRST_CHUNK))
+                    tapered = min(size, max((end - start) // (2 * self.workers), size // 8, FIRST_CHUNK))
                     chunk = cut(start, fixed or tapered)
-                    running[self._pool.submit(timed, chunk)] = chunk
+                    running.append((chunk, self._pool.submit(timed, chunk)))
                     start += chunk.work
-                for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                    chunk = running.pop(future)
-                    result, seconds = future.result()
-                    size = max(1, int(chunk.work * min(CHUNK_SECONDS / max(seconds, 1e-9), 64)))
-                    advance(len(chunk.cells) if whole else chunk.work)
-                    yield chunk, result
-
-    def _call(
-        self, kernel: compiler.Kernel, chunk: Chunk, argument: int, weight: type, keep: int | Ints
-    ) -> tuple[Any, Ints]:
-        """A chunk's dense histograms, and the `keep` numbers that the kernel keeps for each cell."""
-        count = len(chunk.cells)
-        settings = np.frombuffer(b"".join([packed(self.cells[cell]) for cell in chunk.cells.tolist()]), np.uint8)
-        jobs, sizes = np.zeros(count, JOB), np.zeros(count, np.int64) + keep
-        jobs["settings"], jobs["first"], jobs["last"] = _rows(settings.reshape(count, -1)), chunk.first, chunk.last
-        while True:
-            width = self._width
-            dense: NDArray[Any] = np.zeros((count, len(self._lowest), width), weight)
-            kept = np.zeros(sizes.sum(), np.int64)
-            jobs["histogram"] = _rows(dense)
-            jobs["kept"] = kept.ctypes.data + 8 * (sizes.cumsum() - sizes) if len(kept) else 0
-            try:
-                overflow = kernel(jobs.ctypes.data, count, width, tables.DIRECTORY, tables.BUILDER, argument)
-            except tables.TooManyDice:
-                raise BadInput(f"{self.scenario.name} rolled over {LARGEST} dice at once. Use smaller pools.") from None
-            except Exception as error:
-                raise RuleFailed(self.scenario, [self.cells[cell] for cell in chunk.cells]) from error
-            if not overflow:
-                return dense, kept
-            if overflow < 0 or overflow >> VALUE_BITS:
-                raise BadInput(
-                    f"A metric of {self.scenario.name} fell below its declared lowest value, "
-                    f"or rose {1 << VALUE_BITS:,} or more above it."
-                )
-            self._width = max(self._width, 1 << overflow.bit_length())
+                chunk, future = running.popleft()
+                result, seconds = _result(future)
+                size = max(1, int(chunk.work * min(CHUNK_SECONDS[bool(self._executor)] / max(seconds, 1e-9), 64)))
+                add(total, chunk, result)
+                done += chunk.work
+                advance(chunk.work // unit)
+                entry.save((done, total), finished=done == end)
+        return total
 
 
-def _rows(array: NDArray[Any]) -> Ints:
-    """The address of each row."""
-    return array.ctypes.data + array.strides[0] * np.arange(len(array))
+def _result(future: Future[T]) -> T:
+    while not wait([future], timeout=0.1).done:  # Windows takes no Ctrl-C during a wait without a timeout.
+        pass
+    return future.result()

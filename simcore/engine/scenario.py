@@ -1,7 +1,7 @@
 """A scenario: one function that plays a trial, with the settings and metrics that its annotations name."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -27,11 +27,9 @@ class Scenario:
     simpler_rules: tuple[tuple[Any, Any], ...] = ()
     stand_ins: tuple[tuple[Any, Any], ...] = ()
 
-    def suited_to(self, cells: Iterable[Settings]) -> "Scenario":
-        """This scenario, with its shortcut taken if that serves every one of these cells."""
-        if self.simple_when and all(map(self.simple_when, cells)):
-            return replace(self, enumerable=True, stand_ins=self.simpler_rules)
-        return self
+    def with_shortcut(self) -> "Scenario":
+        """For cells that all pass `simple_when`."""
+        return replace(self, enumerable=True, stand_ins=self.simpler_rules)
 
 
 def scenario(

@@ -5,11 +5,15 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice, product
+from itertools import chain, islice, product
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from simcore.engine.binding import Source, assemble, bind, declared, plain, resolved
+from simcore.engine.cells import Cells, Varying
 from simcore.engine.fields import Field
 from simcore.engine.records import Settings
 from simcore.engine.ruleset import Ruleset, load_ruleset
@@ -38,14 +42,18 @@ class Sweep:
         if (size := math.prod(map(len, self.swept.values()))) > MOST_CELLS:
             raise BadInput(f"This sweep has {size:,} cells. The limit is {MOST_CELLS:,}: sweep fewer values.")
 
-        self.cells: list[Settings] = []
-        """The cells that the rules allow."""
-        self.positions: list[int] = []
-        """Where each of those stands among all the combinations."""
-        self.impossible: dict[int, str] = {}
-        """Why each other combination is not applicable."""
         self._bound: dict[tuple[Any, ...], Any] = {}
-        self._fill()
+        every = self._every_cell()
+        refusals, of_cell = every.ask(lambda cell: cell.check())
+        refused = np.array([refusal is not None for refusal in refusals])[of_cell]
+        if refused.all():
+            raise Impossible(str(refusals[0]))
+        self.positions = np.flatnonzero(~refused)
+        """Where each possible cell stands among all the combinations."""
+        self.cells = every.only(self.positions) if refused.any() else every
+        """The cells that the rules allow."""
+        self.impossible = {at: str(refusals[of_cell[at]]) for at in np.flatnonzero(refused).tolist()}
+        """Why each other combination is not applicable."""
         self._unused = self._unused_everywhere()
 
     def __len__(self) -> int:
@@ -61,7 +69,7 @@ class Sweep:
         """Every setting, ruling and number that the result depends on. One that varies is a list of its values."""
         seen: dict[str, dict[str, Any]] = {}
         for name, field in self.scenario.settings.fields.items():
-            for value in dict.fromkeys([getattr(cell, name) for cell in self.cells]):
+            for value in dict.fromkeys(self.cells.distinct(attrgetter(name))):
                 for path, each in resolved(field, name, value):
                     seen.setdefault(path, {})[repr(each)] = each
         used = {path: list(each.values()) for path, each in seen.items() if not self.why_unused(path)}
@@ -93,7 +101,7 @@ class Sweep:
 
     @cached_property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for cell in self.cells for note in cell.notes()))
+        return list(dict.fromkeys(chain(*self.cells.distinct(lambda cell: list(cell.notes())))))
 
     def _check_era(self) -> None:
         default = load_ruleset(self.scenario.default_rules)
@@ -120,47 +128,27 @@ class Sweep:
         bound = bind(field, path, value, {}, self._source)
         return str(value).strip() if field.reader else plain(field, bound)
 
-    def _fill(self) -> None:
-        kind = self.scenario.settings
+    def _every_cell(self) -> Cells:
+        shape = {path: len(values) for path, values in self.swept.items()}
+        size = math.prod(shape.values())
+        indices = dict(zip(shape, np.indices(list(shape.values())).reshape(len(shape), size), strict=True))
         constant: dict[str, Any] = {}
-        varying: list[tuple[str, list[int], dict[tuple[int, ...], Any]]] = []
-        for name, field in kind.fields.items():
-            axes = [axis for axis, path in enumerate(self.swept) if path.partition(".")[0] == name]
-            if axes:
-                varying.append((name, axes, self._variants(name, field)))
+        varying: dict[str, Varying] = {}
+        for name, field in self.scenario.settings.fields.items():
+            # A field is bound once for each combination of the swept settings inside it.
+            if own := {path: values for path, values in self.swept.items() if path.partition(".")[0] == name}:
+                combinations = (self.fixed | dict(zip(own, values, strict=True)) for values in product(*own.values()))
+                varying[name] = Varying(
+                    [bind(field, name, field.default, given, self._source) for given in combinations],
+                    np.ravel_multi_index([indices[path] for path in own], [shape[path] for path in own]),
+                )
             elif name in self.fixed or not callable(field.default):
                 constant[name] = bind(field, name, field.default, self.fixed, self._source)
-        for position, index in enumerate(product(*(range(len(values)) for values in self.swept.values()))):
-            values = constant.copy()
-            for name, axes, variants in varying:
-                values[name] = variants[tuple([index[axis] for axis in axes])]
-            try:
-                cell = assemble(kind, values)
-                cell.check()
-            except Impossible as error:
-                self.impossible[position] = str(error)
-            else:
-                self.cells.append(cell)
-                self.positions.append(position)
-        if not self.cells:
-            raise Impossible(self.impossible[0])
-
-    def _variants(self, name: str, field: Field) -> dict[tuple[int, ...], Any]:
-        """One top-level field, bound once for each combination of the swept settings inside it."""
-        own = {path: values for path, values in self.swept.items() if path.partition(".")[0] == name}
-        return {
-            index: bind(field, name, field.default, self.fixed | dict(zip(own, values, strict=True)), self._source)
-            for index, values in zip(
-                product(*(range(len(v)) for v in own.values())), product(*own.values()), strict=True
-            )
-        }
+        return Cells(self.scenario.settings, constant, varying, size)
 
     def _unused_everywhere(self) -> dict[str, str]:
-        unused = dict(self.cells[0].unused())
-        for cell in self.cells:
-            if not unused:
-                break
-            here = dict(cell.unused())
+        unused, *others = map(dict, dict.fromkeys(self.cells.distinct(lambda cell: tuple(cell.unused()))))
+        for here in others:
             if not unused.keys() <= here.keys():
                 unused = {
                     path: why for path, why in (here | unused).items() if _under(path, here) and _under(path, unused)
@@ -226,6 +214,8 @@ def _range(path: str, text: str) -> Sequence[Any]:
     if not match:
         return [text.strip()]
     first, last, step = int(match[1]), int(match[2]), int(match[3] or 1)
+    if abs(last - first) > MOST_CELLS * step > 0:
+        raise BadInput(f"{path}={text} sweeps more than {MOST_CELLS:,} values, the limit.")
     if step == 0:
         raise BadInput(f"{path}={text} has a step of 0. Use a step of 1 or more.")
     return range(first, last + 1, step) if first <= last else range(first, last - 1, -step)

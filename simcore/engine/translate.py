@@ -14,16 +14,15 @@ import pickle
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import EnumMeta
+from enum import EnumMeta, IntEnum
 from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any
 
-import numpy as np
-
 from simcore.dice import Dice
+from simcore.dice.memory import Primitive
 from simcore.engine.hooks import Hook
-from simcore.engine.records import Record, dtype, is_a
+from simcore.engine.records import Record, dtype, is_a, offset
 from simcore.errors import BadInput
 
 _UNBOUND: Any = object()
@@ -43,7 +42,7 @@ class Program:
     def digest(self) -> str:
         sources = [ast.dump(tree) for tree, _ in self.functions.values()]
         objects = [f"{name}={_identity(value)}" for name, value in self.objects.items()]
-        return hashlib.sha256("\n".join(sources + objects).encode()).hexdigest()
+        return hashlib.sha256(repr((sources, objects, self.inlined)).encode()).hexdigest()
 
 
 def translate(entry: Callable[..., Any], stand_ins: Mapping[Any, Any]) -> Program:
@@ -53,12 +52,26 @@ def translate(entry: Callable[..., Any], stand_ins: Mapping[Any, Any]) -> Progra
     return translator.program
 
 
+def _portable(value: Any) -> Any:
+    """The rules' own classes as plain data, since a worker may not have their modules."""
+    if is_a(value, Record):
+        uncleared = getattr(value, "uncleared", "")
+        return Primitive(
+            "blank_record", (dtype(value), offset(value, uncleared) if uncleared else dtype(value).itemsize)
+        )
+    if is_a(value, tuple) and hasattr(value, "_fields"):
+        return Primitive("named_tuple", (value.__name__, value._fields, tuple(value._field_defaults.values())))
+    if type(value) is tuple:
+        return tuple(int(each) if isinstance(each, IntEnum) else _portable(each) for each in value)
+    return value
+
+
 def _identity(value: Any) -> str:
-    if isinstance(value, np.dtype):
-        return f"{value}{value.metadata}"
+    if isinstance(value, Primitive):
+        return repr(value)
     if callable(value):
         named = getattr(value, "__qualname__", getattr(value, "__name__", type(value).__name__))
-        return f"{named}{getattr(value, '_fields', '')}"
+        return f"{getattr(value, '__module__', '')}.{named}"
     return hashlib.sha256(pickle.dumps(value)).hexdigest()
 
 
@@ -73,10 +86,9 @@ class _Translator:
         plain = "record" if is_a(value, Record) else getattr(value, "__name__", "value").strip("<>")
         if isinstance(value, FunctionType | Hook):
             value = self._stand_ins.get(value, value)
-        if is_a(value, Record):
-            value = dtype(value)
-        if id(value) not in self._names:
-            name = self._names[id(value)] = f"{plain}_{len(self._names)}_"
+        identity = id(dtype(value) if is_a(value, Record) else value)
+        if identity not in self._names:
+            name = self._names[identity] = f"{plain}_{len(self._names)}_"
             if isinstance(value, FunctionType):
                 tree = copy.deepcopy(_definition(value))
                 self.program.functions[name] = tree, value.__code__.co_filename
@@ -86,9 +98,9 @@ class _Translator:
             elif isinstance(value, Hook):
                 self.program.functions[name] = self._dispatcher(value, name), __file__
             else:
-                self.program.objects[name] = value
-        self.program.calls[self._names[id(value)]] += 1
-        return self._names[id(value)]
+                self.program.objects[name] = _portable(value)
+        self.program.calls[self._names[identity]] += 1
+        return self._names[identity]
 
     def _dispatcher(self, hook: Hook, name: str) -> ast.FunctionDef:
         arguments = ", ".join(hook.parameters)

@@ -3,17 +3,21 @@
 from unittest.mock import patch
 
 import numpy as np
-from timing import per_trial, through_api
+from timing import per_trial, retranslating, through_api
 
 from simcore.dice import compiled
+from simcore.dice.memory import Primitive
 from simcore.dice.odds import Roll
-from simcore.engine import compiler
+from simcore.engine import machine
+
+machine.randint = lambda: np.random.randint
+randint = Primitive("randint")
 
 
 def open_die():
-    total = face = np.random.randint(1, 7)
+    total = face = randint(1, 7)
     while face == 6:
-        face = np.random.randint(1, 7)
+        face = randint(1, 7)
         total += face
     return total
 
@@ -21,7 +25,7 @@ def open_die():
 def reaching(pool, sides, least):
     count = 0
     for _ in range(pool):
-        count += np.random.randint(1, sides + 1) >= least
+        count += randint(1, sides + 1) >= least
     return count
 
 
@@ -45,14 +49,14 @@ def draw(dice, roll, pool, other):
         elif roll == Roll.EXPLODING_HITS:
             result += (open_die() + 1) // 6
         else:
-            result += np.random.randint(1, other + 1)
+            result += randint(1, other + 1)
     return result
 
 
 def compare(scenario, settings, metric, trials, rules=None):
     """Prints a row: the baseline's time for a trial, simcore's, their ratio, and two cores against one."""
     (one, mean), (two, _) = (per_trial(through_api(scenario, settings, metric, n, rules), trials) for n in (1, 2))
-    with patch.object(compiled, "sample", draw), patch.object(compiler, "_kernels", {}):
+    with patch.object(compiled, "sample", draw), retranslating():
         slow, theirs = per_trial(through_api(scenario, settings, metric, 1, rules), trials // 5)
     assert abs(theirs / mean - 1) < 0.02, (scenario, theirs, mean)
     title = " ".join([scenario, *(f"{name}={value}" for name, value in settings.items())])

@@ -10,12 +10,11 @@ from unittest.mock import patch
 
 import baselines
 import die_by_die
-from timing import best, per_trial, through_api
+from timing import best, per_trial, retranslating, through_api
 
 import simcore
 from simcore.classic import hooks, operations
 from simcore.classic.programs import kinds
-from simcore.engine import compiler
 
 # scenario: settings, the metric that shows both sides play the same game
 CASES = {
@@ -59,7 +58,7 @@ def high_end():
         for hook in (each for each in vars(hooks).values() if hasattr(each, "cases")):
             cuts.enter_context(patch.object(hook, "cases", {k: v for k, v in hook.cases.items() if k in kept}))
         cuts.enter_context(patch.object(operations, "house_effect", nothing))
-        cuts.enter_context(patch.object(compiler, "_kernels", {}))
+        cuts.enter_context(retranslating())
         bare, same = per_trial(play, 2_000_000)
     assert mean == same
     print(f"| `datasteal` on Knight-9, with and without the high end | {whole:.0f} ns, {bare:.0f} ns |")
@@ -71,7 +70,7 @@ def nothing(p, run, dice, task, net):
 
 def compiling():
     for scenario in ("ransack", "datasteal", "datasteal --rules modern"):
-        with TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
+        with TemporaryDirectory() as cache, patch.dict(os.environ, SIMCORE_CACHE_DIR=cache):
             began = time.perf_counter()
             python("-m", "simcore", "odds", *scenario.split(), "--trials", "10")
             print(f"| first `simcore odds {scenario}` | {time.perf_counter() - began:.1f} s |")

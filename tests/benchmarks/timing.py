@@ -1,8 +1,16 @@
 """The stopwatch that all benchmarks share."""
 
 import time
+from functools import cache
+from unittest.mock import patch
 
 import simcore
+from simcore.engine import compiler
+
+
+def retranslating():
+    """While this lasts, kernels are built from the rules as they are patched."""
+    return patch.object(compiler, "source_of", cache(compiler.source_of.__wrapped__))
 
 
 def best(run, repeats=3):

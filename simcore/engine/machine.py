@@ -1,0 +1,144 @@
+"""The machine code of each Primitive: a function here, of the same name, makes it into a Numba intrinsic.
+
+Records live on a kernel's stack, where the compiler can keep their fields in registers and counts no references.
+"""
+
+from collections import namedtuple
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_WORD, _BIT = ir.IntType(64), ir.IntType(1)
+Emit = Callable[[Any, Any, Any], Any]
+
+
+def _typed(signature: Any, emit: Emit) -> Any:
+    def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        result = emit(context, builder, args)
+        return context.get_dummy_value() if signature.return_type == types.none else result
+
+    return signature, lower
+
+
+def _field(builder: Any, record: Any, offset: int) -> Any:
+    return builder.gep(builder.bitcast(record, _WORD.as_pointer()), [_WORD(offset // 8)])
+
+
+def _add(builder: Any, address: Any, amount: Any) -> None:
+    pointer = builder.inttoptr(address, amount.type.as_pointer())
+    add = builder.add if isinstance(amount.type, ir.IntType) else builder.fadd
+    builder.store(add(builder.load(pointer), amount), pointer)
+
+
+def read(stored: str, returned: str) -> Any:
+    source, result = getattr(types, stored), getattr(types, returned)
+
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        pointer = builder.inttoptr(args[0], context.get_value_type(source).as_pointer())
+        return context.cast(builder, builder.load(pointer), source, result)
+
+    return intrinsic(lambda _, address: _typed(result(types.int64), emit))
+
+
+def add_at() -> Any:
+    signature = types.none(types.int64, types.int64)
+    return intrinsic(lambda _, address, amount: _typed(signature, lambda _, builder, args: _add(builder, *args)))
+
+
+def call_at() -> Any:
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        return builder.call(builder.inttoptr(args[0], ir.FunctionType(_WORD, [_WORD]).as_pointer()), [args[1]])
+
+    return intrinsic(lambda _, address, argument: _typed(types.int64(types.int64, types.int64), emit))
+
+
+def rarely() -> Any:
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_BIT, [_BIT, _BIT]), "llvm.expect.i1")
+        return builder.call(expect, [args[0], _BIT(0)])
+
+    return intrinsic(lambda _, condition: _typed(types.boolean(types.boolean), emit))
+
+
+def blank_record(layout: np.dtype[Any], cleared: int) -> Any:
+    """Returns a record whose first `cleared` bytes are zero."""
+    record = from_dtype(layout)
+
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, layout.itemsize // 8))
+        cgutils.memset(builder, words, _WORD(cleared), 0)
+        return builder.bitcast(words, context.get_value_type(record))
+
+    return intrinsic(lambda _: _typed(record(), emit))
+
+
+def load_record() -> Any:
+    def typing(_: Any, record: Any, address: Any) -> Any:
+        def emit(context: Any, builder: Any, args: Any) -> None:
+            cgutils.raw_memcpy(builder, args[0], builder.inttoptr(args[1], args[0].type), _WORD(record.size), 1)
+
+        return _typed(types.none(record, types.int64), emit)
+
+    return intrinsic(typing)
+
+
+def metric_values(*metrics: tuple[int, bool]) -> Any:
+    """Returns a trial's metrics as a tuple. Each is given as its lowest value, and whether it is a yes or no."""
+    result = types.UniTuple(types.int64, len(metrics))
+
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        values = []
+        for position, (lowest, is_flag) in enumerate(metrics):
+            value = builder.load(_field(builder, args[0], 8 * position))
+            value = builder.zext(builder.icmp_signed("!=", value, _WORD(0)), _WORD) if is_flag else value
+            values.append(builder.sub(value, _WORD(lowest)))
+        return context.make_tuple(builder, result, values)
+
+    return intrinsic(lambda _, record: _typed(result(record), emit))
+
+
+def pin(*values: tuple[int, int]) -> Any:
+    """Says whether a record holds these values at these offsets.
+
+    It also writes them in, so that wherever the answer is yes, the compiler knows them as constants.
+    """
+
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        same = _BIT(bool(values))
+        for offset, value in values:
+            field = _field(builder, args[0], offset)
+            same = builder.and_(same, builder.icmp_signed("==", builder.load(field), _WORD(value)))
+            builder.store(_WORD(value), field)
+        return same
+
+    return intrinsic(lambda _, record: _typed(types.boolean(record), emit))
+
+
+# Numba does not unroll a loop over a long tuple, so these two do it themselves.
+def any_bits() -> Any:
+    def emit(context: Any, builder: Any, args: Any) -> Any:
+        return reduce(builder.or_, cgutils.unpack_tuple(builder, args[0]))
+
+    return intrinsic(lambda _, values: _typed(types.int64(values), emit))
+
+
+def add_to_bins() -> Any:
+    def emit(context: Any, builder: Any, args: Any) -> None:
+        first_row, row_bytes, values, weight = args
+        for row, value in enumerate(cgutils.unpack_tuple(builder, values)):
+            start = builder.add(first_row, builder.mul(row_bytes, _WORD(row)))
+            _add(builder, builder.add(start, builder.shl(value, _WORD(3))), weight)
+
+    return intrinsic(
+        lambda _, first, size, values, weight: _typed(types.none(types.int64, types.int64, values, weight), emit)
+    )
+
+
+def named_tuple(name: str, fields: tuple[str, ...], defaults: tuple[Any, ...]) -> Any:
+    return namedtuple(name, fields, defaults=defaults)
