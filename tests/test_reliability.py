@@ -159,7 +159,7 @@ def flaky(tmp_path, monkeypatch):
         return play(call, stop)
 
     monkeypatch.setattr(runner, "play_chunk", counted)
-    monkeypatch.setattr(runner, "CHUNK_SECONDS", (1e-4, 1e-4))
+    monkeypatch.setattr(runner, "CHUNK_SECONDS", (3e-4, 3e-4))
     monkeypatch.setattr(journal, "EVERY_SECONDS", 0)
     monkeypatch.setattr(journal, "THRIFT", 0)
     monkeypatch.setattr(
@@ -191,8 +191,12 @@ def test_a_run_that_died_resumes_unless_its_rules_changed(analysis, flaky, tmp_p
     assert flaky["played"] >= 100_000
 
 
+SAVING_OFTEN = "from simcore import cli, engine; import simcore.cli.main, simcore.engine.journal; "
+SAVING_OFTEN += "engine.journal.EVERY_SECONDS = 0; cli.main.main()"
+
+
 def test_a_killed_process_resumes(tmp_path):
-    command = [sys.executable, "-m", "simcore", "odds", "ransack", "pool=5..14", "--trials", "1.5e7", "--workers", "1"]
+    command = [sys.executable, "-c", SAVING_OFTEN, "odds", "ransack", "pool=5..14", "--trials", "3e6", "--workers", "1"]
     command += ["--metric", "overwatch", "--format", "csv"]
     with subprocess.Popen(command, env=caching_in(tmp_path), stdout=subprocess.DEVNULL) as process:
         while process.poll() is None and not list(tmp_path.glob("unfinished/*.progress")):
@@ -200,7 +204,7 @@ def test_a_killed_process_resumes(tmp_path):
         process.kill()
     resumed = subprocess.run(command, env=caching_in(tmp_path), capture_output=True, text=True)
     assert "Resuming" in resumed.stderr
-    whole = simcore.odds("ransack", {"pool": "5..14"}, metrics="overwatch", trials=1.5e7).table
+    whole = simcore.odds("ransack", {"pool": "5..14"}, metrics="overwatch", trials=3e6).table
     assert resumed.stdout == whole.to_csv(index=False, lineterminator="\n")
 
 
@@ -224,22 +228,25 @@ def test_a_cluster_runs_a_house_rule_and_survives_a_killed_worker(tmp_path):
         "my_rule.py",
         "haste=0..5",
         "--trials",
-        "1e7",
+        "4e6",
         "--format",
         "csv",
     ]
     command += ["--method", "simulate"]
     # The workers have neither the rule's file nor its kernel.
     options = {"host": "127.0.0.1", "dashboard_address": None, "env": {"SIMCORE_CACHE_DIR": str(tmp_path / "far")}}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
-        with subprocess.Popen(
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as client,
+        subprocess.Popen(
             [*command, "--cluster", cluster.scheduler_address], cwd=tmp_path, stdout=subprocess.PIPE, text=True
-        ) as run:
-            busy = []
-            while not busy and run.poll() is None:
-                time.sleep(0.02)
-                finished = sum(prefix.state_counts["memory"] for prefix in cluster.scheduler.task_prefixes.values())
-                busy = [worker for worker, tasks in client.processing().items() if tasks and finished > 3]
-            os.kill(next(nanny.pid for nanny in cluster.workers.values() if nanny.worker_address == busy[0]), 9)
-            far = run.communicate(timeout=300)[0]
+        ) as run,
+    ):
+        busy = []
+        while not busy and run.poll() is None:
+            time.sleep(0.02)
+            finished = sum(prefix.state_counts["memory"] for prefix in cluster.scheduler.task_prefixes.values())
+            busy = [worker for worker, tasks in client.processing().items() if tasks and finished > 3]
+        os.kill(next(nanny.pid for nanny in cluster.workers.values() if nanny.worker_address == busy[0]), 9)
+        far = run.communicate(timeout=300)[0]
     assert far == subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout != ""

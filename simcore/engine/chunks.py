@@ -1,5 +1,6 @@
 """One call of a kernel. It takes and returns plain data, so it runs alike on a thread or on another machine."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -38,6 +39,8 @@ class Reply(NamedTuple):
     kept: Ints
     """Each trial's metrics, if they were asked for; or when enumerating, 1 for each cell that is finished."""
     width: int
+    seconds: float
+    """In the kernel, without any waiting for a worker."""
 
 
 def play_chunk(call: Call, stop: Ints | None = None) -> Reply:
@@ -55,7 +58,9 @@ def play_chunk(call: Call, stop: Ints | None = None) -> Reply:
         jobs["histogram"] = _rows(dense)
         jobs["kept"] = kept.ctypes.data + 8 * (sizes.cumsum() - sizes) if len(kept) else 0
         argument = stop.ctypes.data if call.seed is None else call.seed
+        began = time.perf_counter()
         overflow = kernel(jobs.ctypes.data, count, width, tables.DIRECTORY, tables.BUILDER, argument)
+        seconds = time.perf_counter() - began
         if not overflow:
             break
         if overflow < 0 or overflow >> VALUE_BITS:
@@ -63,7 +68,7 @@ def play_chunk(call: Call, stop: Ints | None = None) -> Reply:
         width = 1 << overflow.bit_length()
     if exact:
         dense[kept == 0] = 0
-    return Reply([sparse(dense[:, metric]) for metric in range(call.metrics)], kept, width)
+    return Reply([sparse(dense[:, metric]) for metric in range(call.metrics)], kept, width, seconds)
 
 
 def _rows(array: NDArray[Any]) -> Ints:

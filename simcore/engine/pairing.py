@@ -142,7 +142,7 @@ class _Pairing:
             scores[column] = own = np.zeros((len(self.measures), groups.work))
             if present.any():
                 cells = every[groups.cells[present]]
-                found, kept, _ = players[batch](Chunk(cells, groups.first[present], groups.last[present]))
+                found, kept, *_ = players[batch](Chunk(cells, groups.first[present], groups.last[present]))
                 histograms.append((column, cells, found))
                 where = slice(None) if present.all() else present.repeat(lengths)
                 metrics = list(self.runners[batch].scenario.outcome.fields)

@@ -1,7 +1,6 @@
 """Runs a scenario's cells on a thread pool or an executor, in chunks short enough for progress and Ctrl-C."""
 
 import hashlib
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -174,11 +173,7 @@ class Runner:
             last = work[cells[own]] if whole else np.minimum(ends[own], start + size) - starts[own]
             return Chunk(cells[own], np.maximum(start - starts[own], 0), last)
 
-        def timed(chunk: Chunk) -> tuple[T, float]:
-            began = time.perf_counter()
-            return run(chunk), time.perf_counter() - began
-
-        running: deque[tuple[Chunk, Future[tuple[T, float]]]] = deque()
+        running: deque[tuple[Chunk, Future[T]]] = deque()
         start, size, unit = done, FIRST_CHUNK, int(work[cells[0]]) if whole and end else 1
         with progress_bar(self.scenario.name, (end - done) // unit, "cells" if whole else "trials") as advance:
             while done < end:
@@ -186,11 +181,13 @@ class Runner:
                     # Chunks shrink towards the end, so that the workers finish together.
                     tapered = min(size, max((end - start) // (2 * self.workers), size // 8, FIRST_CHUNK))
                     chunk = cut(start, fixed or tapered)
-                    running.append((chunk, self._pool.submit(timed, chunk)))
+                    running.append((chunk, self._pool.submit(run, chunk)))
                     start += chunk.work
                 chunk, future = running.popleft()
-                result, seconds = _result(future)
-                size = max(1, int(chunk.work * min(CHUNK_SECONDS[bool(self._executor)] / max(seconds, 1e-9), 64)))
+                result = _result(future)
+                if isinstance(result, Reply):
+                    growth = CHUNK_SECONDS[bool(self._executor)] / max(result.seconds, 1e-9)
+                    size = max(1, int(chunk.work * min(growth, 64)))
                 add(total, chunk, result)
                 done += chunk.work
                 advance(chunk.work // unit)

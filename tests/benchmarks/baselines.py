@@ -102,3 +102,15 @@ def log_trace_numba(trials):
     for _ in range(trials):
         counts[np.random.binomial(8, 1 / 6)] += 1
     return (counts * np.arange(9)).sum() / trials
+
+
+@njit
+def words(count):
+    """SplitMix64 and nothing else: the floor. The rotation keeps the compiler from vectorizing what a kernel cannot."""
+    state = total = np.uint64(0)
+    for _ in range(count):
+        state += np.uint64(0x9E3779B97F4A7C15)
+        word = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        total = (total << np.uint64(1) | total >> np.uint64(63)) ^ word
+    return total

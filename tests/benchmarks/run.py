@@ -10,11 +10,16 @@ from unittest.mock import patch
 
 import baselines
 import die_by_die
+import icepool
 from timing import best, per_trial, retranslating, through_api
 
 import simcore
+from simcore.catalog import scenarios
 from simcore.classic import hooks, operations
 from simcore.classic.programs import kinds
+from simcore.dice.narrating import NarratingDice
+from simcore.engine import compiler
+from simcore.question import pose
 
 # scenario: settings, the metric that shows both sides play the same game
 CASES = {
@@ -76,38 +81,121 @@ def compiling():
             print(f"| first `simcore odds {scenario}` | {time.perf_counter() - began:.1f} s |")
 
 
+class Counting(NarratingDice):
+    draws = 0
+
+    def draw(self, *arguments, label=""):
+        Counting.draws += 1
+        return super().draw(*arguments)
+
+
+def floors():
+    """Every scenario on its defaults, against the cost of its random words alone."""
+    word, _ = per_trial(baselines.words, 200_000_000)
+    print(f"| scenario | for a trial | words | times their cost, at {word:.2f} ns a word |")
+    for each in scenarios():
+        cell, Counting.draws = pose(each.name, {}, each.default_rules, None).sweeps[0].cells[0], 0
+        for trial in range(100):
+            dice = Counting(0, trial)
+            dice.hush(True)
+            each.play(cell, dice, each.outcome())
+        play, words = through_api(each.name, {}, None, 1, each.default_rules), Counting.draws / 100
+        taken, _ = per_trial(play, int(3e7 / words))
+        print(f"| `{each.name}` ({each.default_rules}) | {taken:,.0f} ns | {words:.1f} | {taken / words / word:.1f} |")
+
+
+def on_cores(count, run):
+    """The time that it takes with the whole process held to some cores, its main thread too."""
+    every = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(every)[:count])
+    try:
+        return best(run, 2)[0]
+    finally:
+        os.sched_setaffinity(0, every)
+
+
 def sweeps():
-    many = {"pool": range(1, 101), "sneak_pool": range(1, 101), "host.rating": range(1, 11)}
-    for title, run in {
-        "30 × 30 opposed pools, exact": lambda: simcore.odds("hit-test", {"pool": "1..30", "opposing": "1..30"}).table,
-        "100,000 ransack cells of 1,000 trials, 1 core": lambda: (
-            simcore.odds("ransack", many, trials=1e3, workers=1).table
-        ),
-        "the same, 2 cores": lambda: simcore.odds("ransack", many, trials=1e3, workers=2).table,
+    def many(ratings):
+        cells = {"pool": range(1, 101), "sneak_pool": range(1, 101), "host.rating": ratings}
+        return simcore.odds("ransack", cells, trials=1e3).table
+
+    def opposed():
+        return simcore.odds("hit-test", {"pool": "1..30", "opposing": "1..30"}).table
+
+    def with_icepool():
+        pools = [dice @ icepool.Die([0, 0, 1]) for dice in range(1, 31)]
+        return [(ours > theirs).probability(True) for ours in pools for theirs in pools]
+
+    print(f"| 30 × 30 opposed pools, exact; with icepool | {best(opposed)[0]:.3f} s; {best(with_icepool)[0]:.3f} s |")
+    one, two = (on_cores(count, lambda: many(range(1, 11))) for count in (1, 2))
+    print(f"| 100,000 ransack cells of 1,000 trials, on 1 core; on 2 | {one:.2f} s; {two:.2f} s ({one / two:.2f}) |")
+    inside, call = [], compiler.Kernel.__call__
+
+    def timed(*arguments):
+        began = time.thread_time()
+        result = call(*arguments)
+        inside.append(time.thread_time() - began)
+        return result
+
+    with patch.object(compiler.Kernel, "__call__", timed):
+        began = time.process_time()
+        many(range(1, 11))
+        print(f"| Of that, processor time in kernels | {sum(inside) / (time.process_time() - began):.0%} |")
+
+
+def growth():
+    """Time and peak memory, each in a process of its own, at one size and at ten times that."""
+    host = "'Orange-8/11/15/13/13/15'"
+    sheaf = "'; '.join(f'{{2 * n}} Probe-3' for n in range(1, 1 + 4 * {}))"
+    for title, request in {
+        "trials (10⁸)": "'ransack', trials=10**8 * {}",
+        "cells (10,000)": "'ransack', {{'pool': '1..100', 'sneak_pool': '1..100', 'host.rating': range(6, 6 + {})}}, trials=1000",
+        "sheaf steps (4)": f"'datasteal', {{{{'host': {host}, 'host.sheaf': {sheaf}}}}}, trials=10**6",
     }.items():
-        print(f"| {title} | {best(run, 2)[0]:.3f} s |")
+        peak = "int([line for line in open('/proc/self/status') if 'VmHWM' in line][0].split()[1]) / 1024"
+        script = "import simcore, time, pandas; t = time.perf_counter(); simcore.odds({}).table; "
+        script += f"print(f'{{{{time.perf_counter() - t:.2f}}}} s,', round({peak}), 'MB', end='')"
+        small, large = (python("-c", script.format(request.format(times))) for times in (1, 10))
+        print(f"| {title} | {small} | {large} |")
 
 
 def python(*arguments):
     return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True).stdout
 
 
-def commands():
+COMMANDS = [
+    "--help",
+    "list",
+    "describe datasteal",
+    "replay datasteal",
+    "host roll",
+    "odds tn-test",
+    "odds ransack",
+    "odds ransack --format json",
+    "odds datasteal",
+    "odds datasteal --rules modern",
+    "compare datasteal --rules 2057 --rules modern",
+    "solve refactor --vary pool=1..30 --target success>=50%",
+    "sensitivity datasteal decker=pro host=hard",
+    "convert hosts --rules 2057 --rules modern",
+    "audit ransack --rules modern",
+]
+
+
+def book():
     with TemporaryDirectory() as folder:
-        print(f"| `import numba, pandas` | {best(lambda: python('-c', 'import numba, pandas'))[0]:.2f} s |")
-        for command in ("--help", "list", "replay ransack", "odds tn-test", "odds ransack", f"report --out {folder}"):
-            seconds, _ = best(lambda command=command: python("-m", "simcore", *command.split()), 2)
-            print(f"| `simcore {command.split(' --out')[0]}` | {seconds:.2f} s |")
+        print(f"| `simcore report` | {best(lambda: python('-m', 'simcore', 'report', '--out', folder), 1)[0]:.0f} s |")
 
 
-def memory():
-    for trials in (10**6, 10**9):
-        peak = "[line for line in open('/proc/self/status') if 'VmHWM' in line][0].split()[1]"
-        kilobytes = python("-c", f"import simcore; simcore.odds('ransack', trials={trials}).table; print({peak})")
-        print(f"| peak memory, {trials:,} ransacks | {int(kilobytes) / 1024:.0f} MB |")
+def commands():
+    print(f"| `import numba, pandas` | {best(lambda: python('-c', 'import numba, pandas'))[0]:.2f} s |")
+    for command in COMMANDS:
+        words = command.split()
+        seconds, _ = best(lambda words=words: python("-m", "simcore", *words), 1 if len(words) > 3 else 3)
+        print(f"| `simcore {command}` | {seconds:.2f} s |")
 
 
-PARTS = {part.__name__: part for part in (kernels, runs, high_end, compiling, sweeps, commands, memory)}
+PARTS = {part.__name__: part for part in (kernels, runs, high_end, compiling, floors, sweeps, growth, commands, book)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:
