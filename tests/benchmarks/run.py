@@ -149,7 +149,7 @@ def growth():
     sheaf = "'; '.join(f'{{2 * n}} Probe-3' for n in range(1, 1 + 4 * {}))"
     for title, request in {
         "trials (10⁸)": "'ransack', trials=10**8 * {}",
-        "cells (10,000)": "'ransack', {{'pool': '1..100', 'sneak_pool': '1..100', 'host.rating': range(6, 6 + {})}}, trials=1000",
+        "cells (10,000)": "'ransack', dict(pool='1..100', sneak_pool='1..100', overwatch=range({})), trials=1000",
         "sheaf steps (4)": f"'datasteal', {{{{'host': {host}, 'host.sheaf': {sheaf}}}}}, trials=10**6",
     }.items():
         peak = "int([line for line in open('/proc/self/status') if 'VmHWM' in line][0].split()[1]) / 1024"
