@@ -11,6 +11,7 @@ from simcore.version import __version__ as __version__
 _MODULES = {
     "api": "audit compare convert describe init odds replay rulesets scenarios sensitivity solve",
     "hosts": "roll_host show_host",
+    "jupyter": "explore",
     "publish": "report",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
@@ -18,6 +19,7 @@ _HOMES = {name: module for module, names in _MODULES.items() for name in names.s
 if TYPE_CHECKING:
     from simcore.api import *  # noqa: F403
     from simcore.hosts import *  # noqa: F403
+    from simcore.jupyter import *  # noqa: F403
     from simcore.publish import *  # noqa: F403
 else:
     __all__ = ["BadInput", "Impossible", "__version__", *_HOMES]

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -66,12 +67,13 @@ def list_() -> None:
 @cli.command()
 @click.argument("scenario")
 @click.option("--rules", help="Show the values under this ruleset.")
-def describe(scenario: str, rules: str | None) -> None:
+@click.option("--all", "whole", is_flag=True, help="List every cell of the ruleset's tables too.")
+def describe(scenario: str, rules: str | None, whole: bool) -> None:
     """A scenario's settings, rulings and metrics."""
     from simcore import house_rules, reference
 
     with house_rules.explained():
-        shared.show(reference.description(scenario, rules))
+        shared.show(reference.description(scenario, rules, whole))
 
 
 @cli.command()
@@ -87,6 +89,20 @@ def init(folder: str) -> None:
         "  simcore odds my_rule.py haste=0..6",
         err=True,
     )
+
+
+@cli.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="[FOLDER] [JUPYTERLAB OPTION]...")
+def lab(words: tuple[str, ...]) -> None:
+    """Open the notebooks in JupyterLab.
+
+    They are copied to FOLDER (by default simcore-notebooks), where nothing is overwritten.
+    Options such as --port=8890 and --no-browser go to JupyterLab.
+    """
+    from simcore.jupyter import open_lab
+
+    folder, *options = words if words and not words[0].startswith("-") else ("simcore-notebooks", *words)
+    open_lab(Path(folder), options)
 
 
 def main() -> None:

@@ -1,0 +1,161 @@
+"""What stands behind the sliders: the settings given so far, and the answer and chart that they lead to."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from simcore.engine.binding import children, resolved
+from simcore.engine.fields import Choice
+from simcore.engine.metrics import measures
+from simcore.engine.options import Options
+from simcore.engine.records import is_a, is_series
+from simcore.engine.sweep import MOST_CELLS, dotted
+from simcore.errors import BadInput, unknown
+from simcore.files import key
+from simcore.house_rules import explained
+from simcore.plans import answer
+from simcore.question import Given, Question, Rules, ScenarioName, listed, pose
+from simcore.reporting import canvas, odds_text
+from simcore.reporting.blocks import Block, Lead, Note, Prose
+from simcore.reporting.digits import typed
+from simcore.result import Result
+
+POINTS = 9
+"""The most values that a curve runs across."""
+
+
+@dataclass(frozen=True)
+class View:
+    blocks: list[Block]
+    chart: bytes = b""
+    """As SVG. Empty where the settings cannot be run."""
+    result: Result | None = None
+
+
+class Exploration:
+    def __init__(
+        self, scenario: ScenarioName, settings: Given, rules: Rules, metric: str | None, options: Options
+    ) -> None:
+        self.scenario, self.rules, self.options = scenario, listed(rules), options
+        start = pose(scenario, None, self.rules, metric)
+        self._sweeps, outcome = start.sweeps, start.outcome
+        self.fields = {
+            path: each
+            for path, each in start.sweeps[0].fields.items()
+            if all(path in sweep.fields for sweep in start.sweeps) and (each.table or not children(each))
+        }
+        """All that a control can set, under every one of the rulesets."""
+        self.given = {self.named(path): _kept(value) for path, value in dotted(settings or {})}
+        """What is set outright. The rest follows the presets and the defaults."""
+        self.metric = metric or next(iter(outcome.fields))
+        self.metrics = {name: each.help for name, each in outcome.fields.items() if not each.warning}
+        self.metrics.setdefault(self.metric, measures(outcome, self.metric.split(","))[0].label)
+        self.across: str | None = None
+        self._values: dict[str, str] = {}
+        self.unused: dict[str, str] = {}
+        """Why each of these cannot matter, as the settings last could be run."""
+        self._stand(start)
+        with suppress(BadInput):  # The view tells of it.
+            self._pose()
+
+    def named(self, name: str) -> str:
+        if key(name) not in self.fields:
+            raise unknown(f"{self._sweeps[0].scenario.name} setting", name, self.fields)
+        return key(name)
+
+    def top_level(self) -> list[str]:
+        """The settings without a dot, and the part of any that has only one, such as a modern host's rating.
+
+        Those in use come first.
+        """
+        paths = []
+        for path, each in self.fields.items():
+            if "." not in path:
+                parts = [f"{path}.{name}" for name in children(each)]
+                paths += [path, *(part for part in parts if len(parts) == 1 and part in self.fields)]
+        return sorted(paths, key=lambda path: path in self.unused)
+
+    def words(self, path: str) -> list[str]:
+        """The values of a setting that is one word of a few; nothing for a number or free text."""
+        each = self.fields[path]
+        if each.type is bool:
+            return ["false", "true"]
+        if is_a(each.type, Choice):
+            return list(map(str, each.type))
+        if not each.table or is_series(each.type):
+            return []
+        first, *others = (sweep.ruleset.values.get(sweep.fields[path].table, ()) for sweep in self._sweeps)
+        return ["none"] * each.optional + [name for name in first if all(name in rows for rows in others)]
+
+    def is_number(self, path: str) -> bool:
+        return self.fields[path].type is int
+
+    def value(self, path: str) -> str:
+        return typed(self.given[path]) if path in self.given else self._values.get(path, "")
+
+    def axis_among(self, paths: Iterable[str]) -> str | None:
+        """A setting worth drawing a curve across: the first stat in use, or failing that the first preset."""
+        used = [path for path in paths if path not in self.unused and self.value(path) != "none"]
+        stats = [path for path in used if self.is_number(path) and self.fields[path].better]
+        return next(iter(stats + [path for path in used if self.words(path)]), None)
+
+    def view(self) -> View:
+        """The answer as things stand. Whatever is wrong with the settings is told, and never raised."""
+        try:
+            with explained():
+                return self._view()
+        except BadInput as error:
+            return View([Lead("These settings cannot be run."), Prose(str(error))])
+
+    def _view(self) -> View:
+        question = self._pose()
+        result = drawn = answer(question, self.options)
+        blocks: list[Block] = [Lead(odds_text.finding(result))]
+        for path in dict.fromkeys([*self.given, *listed(self.across)]):
+            if why := self.unused.get(path):
+                blocks.append(Prose(f"{path} is ignored: {why}."))
+        if self.across and self.across not in result.axes:
+            try:
+                settings = self.given | {self.across: self._points(self.across)}
+                drawn = answer(pose(self.scenario, settings, self.rules, self.metric, strict=False), self.options)
+            except BadInput as error:
+                blocks.append(Note(f"No chart across {self.across}: {error}"))
+        figure = drawn.plot()
+        if self.across and drawn is not result and not result.axes and self.value(self.across).isdecimal():
+            for axes in figure.axes:
+                if axes.lines and self.is_number(self.across):
+                    axes.axvline(int(self.value(self.across)), color=canvas.MUTED, zorder=0)
+        return View([*blocks, *odds_text.notes(drawn)], canvas.encoded(figure, "svg"), result)
+
+    def _pose(self) -> Question:
+        question = pose(self.scenario, self.given, self.rules, self.metric, strict=False)
+        self._stand(question)
+        return question
+
+    def _stand(self, question: Question) -> None:
+        sweeps = question.sweeps
+        cell = sweeps[0].cells[0]
+        values = (pair for name, each in cell.fields.items() for pair in resolved(each, name, getattr(cell, name)))
+        self._values = {path: typed(value) for path, value in values}
+        self.unused = {}
+        for path, each in self.fields.items():
+            if all(sweep.why_unused(path) for sweep in sweeps):
+                self.unused[path] = sweeps[0].why_unused(path)
+            elif children(each) and all(f"{path}.{part}" in self.given for part in children(each)):
+                self.unused[path] = "every part of it is set outright"
+
+    def _points(self, path: str) -> list[Any]:
+        if words := self.words(path):
+            return list(dict.fromkeys([*words, self.value(path)]))
+        each, now = self.fields[path], self.value(path)
+        middle = int(now) if now.lstrip("-").isdecimal() else each.low
+        step = max(1, middle // (2 * POINTS))
+        near = (middle + step * offset for offset in sorted(range(-POINTS, POINTS), key=abs))
+        return sorted(islice((value for value in near if each.low <= value <= each.high), POINTS))
+
+
+def _kept(value: Any) -> Any:
+    """A sweep is read at every redraw, which would use up an iterator."""
+    return list(islice(value, MOST_CELLS + 1)) if isinstance(value, Iterable) and not isinstance(value, str) else value

@@ -1,0 +1,179 @@
+"""The sliders, moved as a notebook's front end moves them, and `simcore lab`."""
+
+import json
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+
+import simcore
+from simcore import jupyter
+from simcore.catalog import scenarios
+from simcore.cli.main import cli
+from simcore.engine.options import options
+from simcore.exploration import Exploration
+from simcore.sliders import Control
+
+NOTEBOOKS = sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb"))
+
+
+def estimate(explorer):
+    return explorer.result.table["estimate"].item()
+
+
+def test_a_slider_gives_what_odds_gives_and_redraws():
+    explorer = simcore.explore("ransack", {"host.rating": 9})
+    before = explorer.chart.value
+    explorer.controls["pool"].slider.value = 10
+    expected = simcore.odds("ransack", {"host.rating": 9, "pool": 10}, metrics="success", trials=jupyter.SLIDER_TRIALS)
+    assert explorer.result.table.equals(expected.table)
+    assert expected.blocks()[0].text in explorer.text.value
+    assert b"<svg" in bytes(explorer.chart.value)
+    assert explorer.chart.value != before
+
+
+def test_a_control_follows_the_preset_until_it_is_moved():
+    explorer = simcore.explore("ransack", {"decker": "rookie"})
+    decker, pool = explorer.controls["decker"], explorer.controls["pool"]
+    rookie = pool.slider.value
+    decker.entry.value = "elite"
+    assert pool.slider.value > rookie
+    pool.slider.value = 5
+    decker.entry.value = "rookie"
+    assert explorer.result.provenance["resolved"]["modern"]["pool"] == 5
+    pool.reset.click()
+    assert (pool.slider.value, explorer.state.given) == (rookie, {"decker": "rookie"})
+
+
+def test_the_box_takes_what_the_slider_cannot_reach():
+    explorer = simcore.explore("ransack")
+    pool, limit = explorer.controls["pool"], explorer.controls["limit"]
+    pool.entry.value = "120"
+    assert pool.slider.value == 120
+    limit.slider.value += 1
+    assert explorer.state.given["limit"] == "1"
+    limit.slider.value -= 1
+    assert limit.entry.value == "none"
+    pool.entry.value = "8..12:2"
+    assert list(explorer.result.table["pool"]) == [8, 10, 12]
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [("depth", "2", "depth 5"), ("pool", "999", "out of range"), ("pool", "<b>", "pool=&lt;b&gt; is not")],
+)
+def test_what_cannot_be_run_is_a_message_and_can_be_undone(path, value, message):
+    explorer = simcore.explore("node-search", {"candidate": "pure"})
+    before = estimate(explorer)
+    explorer.controls[path].entry.value = value
+    assert message in explorer.text.value
+    assert (explorer.result, explorer.chart.layout.display) == (None, "none")
+    explorer.controls[path].reset.click()
+    assert (estimate(explorer), explorer.chart.layout.display) == (before, None)
+
+
+def test_it_may_start_from_impossible_settings():
+    assert "depth 5" in simcore.explore("node-search", {"candidate": "pure", "depth": 2}).text.value
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"edge": 5}, "edge is ignored"), ({"host": "hard", "host.rating": 3}, "host is ignored: every part")],
+)
+def test_an_ignored_setting_is_told_beside_the_answer(settings, message):
+    explorer = simcore.explore("ransack", settings)
+    assert message in explorer.text.value
+    assert estimate(explorer) > 0.5
+
+
+def test_dotted_settings_wait_to_be_named_or_added():
+    explorer = simcore.explore("system-test", controls="Rules.Ties")
+    assert [path for path in explorer.controls if "." in path] == ["rules.ties"]
+    before = estimate(explorer)
+    explorer.controls["rules.ties"].entry.value = "decker"
+    assert estimate(explorer) > before
+    explorer.more.value = "host.access"
+    assert explorer.state.across == "pool"
+    explorer.across.value, explorer.metric.value = "host.access", "tally"
+    explorer.controls["host.access"].slider.value = 3
+    assert explorer.result.provenance["settings"] == {"rules.ties": "decker", "host.access": "3"}
+    assert list(explorer.result.table["metric"]) == ["tally"]
+    assert b"Host access" in bytes(explorer.chart.value)
+
+
+def test_a_house_rule_and_a_ruleset_of_ones_own(tmp_path):
+    simcore.init(tmp_path)
+    explorer = simcore.explore(tmp_path / "my_rule.py", rules=tmp_path / "my-rules.toml")
+    before = estimate(explorer)
+    explorer.controls["haste"].slider.value = 6
+    assert estimate(explorer) > before
+    assert list(explorer.result.table["rules"]) == ["my-rules"]
+    (tmp_path / "my_rule.py").write_text("def broken(")
+    explorer.controls["haste"].slider.value = 5
+    assert "my_rule.py, line 1" in explorer.text.value
+
+
+def test_two_eras_share_their_controls():
+    state = Exploration("datasteal", None, ["2057", "modern"], None, options())
+    assert state.top_level() == ["decker", "host", "tactics"]
+    assert state.words("host") == ["easy", "average", "hard"]
+
+
+@pytest.mark.parametrize("scenario", scenarios(), ids=lambda each: f"{each.name}-{each.default_rules}")
+def test_every_scenarios_controls_show_its_defaults(scenario):
+    state = Exploration(scenario.name, None, scenario.default_rules, None, options())
+    assert state.axis_among(state.top_level())
+    for path in state.top_level():
+        control = Control(path, state, lambda *_: None)
+        control.show()
+        assert control.entry.value
+        if control.slider and control.entry.value != "none":
+            assert control.slider.value == int(control.entry.value)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"controls": "host.acess"}, "Did you mean 'host.access'"),
+        ({"metric": "taly"}, "Did you mean 'tally'"),
+        ({"across": "subsystems"}, "cannot run across"),
+    ],
+)
+def test_a_slip_in_the_call_is_bad_input(arguments, message):
+    with pytest.raises(simcore.BadInput, match=message):
+        simcore.explore("tally", **arguments)
+
+
+def test_five_notebooks_are_kept_without_outputs():
+    assert len(NOTEBOOKS) == 5
+    for path in NOTEBOOKS:
+        assert not any(cell.get("outputs") for cell in json.loads(path.read_bytes())["cells"]), path.name
+
+
+def test_lab_opens_copies_and_keeps_edits(tmp_path, monkeypatch):
+    launches = []
+    monkeypatch.setattr(jupyter, "find_spec", bool)
+    app = SimpleNamespace(LabApp=SimpleNamespace(launch_instance=launches.append))
+    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", app)
+    monkeypatch.chdir(tmp_path)
+    folder = tmp_path / "simcore-notebooks"
+    first, second, *_ = (folder / path.name for path in NOTEBOOKS)
+
+    CliRunner().invoke(cli, ["lab", "--no-browser"], catch_exceptions=False)
+    assert launches == [[f"--ServerApp.root_dir={folder}", "--no-browser", str(first)]]
+    first.write_text("my edits")
+    second.unlink()
+    CliRunner().invoke(cli, ["lab", folder.name], catch_exceptions=False)
+    assert (first.read_text(), second.read_bytes()) == ("my edits", NOTEBOOKS[1].read_bytes())
+    with pytest.raises(simcore.BadInput, match="Cannot write"):
+        jupyter.open_lab(first)
+
+
+def test_without_the_extra_it_says_how_to_get_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(jupyter, "find_spec", lambda name: None)
+    for start in (lambda: jupyter.open_lab(tmp_path), lambda: simcore.explore("ransack")):
+        with pytest.raises(simcore.BadInput, match=r'pip install "\.\[lab\]"'):
+            start()
+    assert not list(tmp_path.iterdir())
