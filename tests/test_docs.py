@@ -1,0 +1,154 @@
+"""The manual: its examples run, its links lead somewhere, and its reference matches the declarations.
+
+A page's fenced examples run in order, in a folder that starts as `simcore init` leaves it. A block that is a file is
+saved under the name after its language (```toml mine.toml), or else under the starter's name for its kind.
+"""
+
+import re
+import shlex
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import pytest
+from markdown_it import MarkdownIt
+
+import simcore
+from simcore import manual
+from simcore.cli.main import cli
+from simcore.engine import options, runner
+from simcore.engine.ruleset import built_in_names
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TRIALS, USUAL_TRIALS = 2000, options.DEFAULT_TRIALS
+PARSED_ONLY = re.compile(r"simcore (lab\b|report( --|$))")
+"""A server, and the bundled book. Both have tests of their own."""
+CHECKED_ONLY = re.compile(r"simcore audit --rules \S+$")
+"""Far too long to play. It stops at its first trial, by when all its input has been checked."""
+
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+class ReadyToPlay(Exception):
+    pass
+
+
+def tokens(page, *kinds):
+    blocks = MarkdownIt("commonmark").enable("table").parse(page.read_text(encoding="utf-8"))
+    return [token for block in blocks for token in (block, *(block.children or ())) if token.type in kinds]
+
+
+def parse(words):
+    command = cli
+    while isinstance(command, click.Group) and words and not words[0].startswith("-"):
+        _, command, words = command.resolve_command(click.Context(command), words)
+    with suppress(click.exceptions.Exit):
+        command.make_context("simcore", words)
+
+
+def run_command(line, monkeypatch):
+    words = shlex.split(line, comments=True)
+    if words[:1] != ["simcore"]:  # Setting up, which CI does for real.
+        return
+    if PARSED_ONLY.match(text := " ".join(words)):
+        parse(words[1:])
+    elif CHECKED_ONLY.match(text):
+
+        def stop(*_, **__):
+            raise ReadyToPlay
+
+        with monkeypatch.context() as patch:
+            patch.setattr(runner.Runner, "__init__", stop)
+            with pytest.raises(ReadyToPlay):
+                cli.main(words[1:], standalone_mode=False)
+    else:
+        with monkeypatch.context() as patch:
+            if words[1] == "replay":  # A search stops at its first find, which may be a rare trial.
+                patch.setattr(options, "DEFAULT_TRIALS", USUAL_TRIALS)
+            assert not cli.main(words[1:], standalone_mode=False), line
+
+
+def saved(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def use_toml(name, text):
+    data = tomllib.loads(text)
+    if "section" in data:
+        assert simcore.report(saved(name or "study.toml", text), trials=TRIALS).stat().st_size
+    elif data.get("base") in built_in_names():
+        assert len(simcore.describe("datasteal", rules=saved(name or "my-rules.toml", text)))
+    else:
+        rules = "modern" if "logic" in data else "2057"
+        assert simcore.replay("datasteal", {"decker": saved(name or "decker.toml", text)}, rules=rules).lines
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if tokens(page, "fence")], ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(options, "DEFAULT_TRIALS", TRIALS)
+    monkeypatch.setattr(options.Options, "by_default", lambda self, trials: self)
+    simcore.init(tmp_path)
+    names = {}
+    for block in tokens(page, "fence"):
+        (language, _, name), text = block.info.partition(" "), block.content
+        print(f"{page.name}, line {block.map[0] + 1}:\n{text}")
+        if language == "sh":
+            for line in text.replace("\\\n", "").splitlines():
+                run_command(line, monkeypatch)
+        elif language == "python" and "@scenario" in text:
+            assert simcore.replay(saved(name or "my_rule.py", text)).lines
+        elif language == "python":
+            exec(compile(text, page.name, "exec"), names)
+        elif language == "toml":
+            use_toml(name, text)
+        elif language == "text":
+            assert simcore.show_host(saved(name or "my-host.txt", text)).sheaf
+        else:
+            assert language == "console", "An example is sh, python, toml or text (a host). Output is console."
+
+
+@every_page
+def test_commands_in_the_prose_exist(page):
+    for code in tokens(page, "code_inline"):
+        if code.content.startswith("simcore "):
+            with suppress(click.MissingParameter):  # The prose may name a command alone.
+                parse(shlex.split(code.content)[1:])
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for link in tokens(page, "link_open", "image"):
+        file, _, anchor = (link.attrGet("href") or link.attrGet("src")).partition("#")
+        if "://" not in file:
+            target = page.parent / (file or page.name)
+            assert target.exists(), file
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+def test_the_reference_matches_the_declarations():
+    for name, text in manual.pages().items():
+        current = (ROOT / "docs" / name).read_text(encoding="utf-8") == text
+        assert current, f"docs/{name} is out of date. Run: python -m simcore.manual docs"
+
+
+def test_the_reference_states_a_ruling_once_with_every_rulesets_value():
+    lines = (ROOT / "docs/rulings.md").read_text(encoding="utf-8").splitlines()
+    assert "| ruling | modern | sr5-book | values | meaning |" in lines
+    (row,) = [line for line in lines if line.startswith("| `limits` |")]
+    assert row.startswith("| `limits` | off | on | off, on |")
+
+
+def test_describe_summarises_tables_unless_asked_for_all(capsys):
+    cli.main(["describe", "host-build"], standalone_mode=False)
+    brief = capsys.readouterr().out
+    cli.main(["describe", "host-build", "--all"], standalone_mode=False)
+    whole = capsys.readouterr().out
+    assert all(text in brief for text in ("rules.candidates.*", "rules.search_hours", "decker.logic", "--all"))
+    assert "rules.candidates.pure.hits" not in brief
+    assert all(name in whole for name in simcore.describe("host-build")["name"])
