@@ -81,7 +81,7 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             ],
             layout={"flex_flow": "row wrap", "grid_gap": "1em"},
         )
-        for path in paths:
+        for path in reversed(dict.fromkeys(paths)):
             self._add(path)
         self.across.value = state.across or NOTHING
         for menu in (self.metric, self.across, self.more):
@@ -90,12 +90,13 @@ class Explorer(widgets.HBox):  # type: ignore[misc]
             pass
 
     def _add(self, path: str) -> None:
+        """At the top, where it is seen without scrolling."""
         if path not in self.controls:
             self.controls[path] = Control(path, self.state, self._give)
-            self._rows.children += (self.controls[path].row,)
+            self._rows.children = (self.controls[path].row, *self._rows.children)
             if self.state.is_number(path) or self.state.words(path):
                 chosen = self.across.value
-                self.across.options += ((path, path),)
+                self.across.options = (self.across.options[0], (path, path), *self.across.options[1:])
                 self.across.value = chosen
 
     def _give(self, path: str, value: str | None) -> None:
