@@ -22,7 +22,7 @@ from simcore.reporting.blocks import Block, Lead, Note, Prose
 from simcore.reporting.digits import typed
 from simcore.result import Result
 
-POINTS = 9
+POINTS = 7
 """The most values that a curve runs across."""
 
 
@@ -151,7 +151,7 @@ class Exploration:
             return list(dict.fromkeys([*words, self.value(path)]))
         each, now = self.fields[path], self.value(path)
         middle = int(now) if now.lstrip("-").isdecimal() else each.low
-        step = max(1, middle // (2 * POINTS))
+        step = max(1, middle // POINTS)
         near = (middle + step * offset for offset in sorted(range(-POINTS, POINTS), key=abs))
         return sorted(islice((value for value in near if each.low <= value <= each.high), POINTS))
 

@@ -15,7 +15,7 @@ from simcore.question import Given, Rules, ScenarioName, listed
 if TYPE_CHECKING:
     from simcore.sliders import Explorer
 
-SLIDER_TRIALS = 5_000
+SLIDER_TRIALS = 4_000
 """Few enough for a curve of whole runs in a quarter of a second. Its cells share their dice, so it is still smooth."""
 _PACKAGE = Path(__file__).parent
 
