@@ -114,7 +114,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 @every_page
 def test_commands_in_the_prose_exist(page):
     for code in tokens(page, "code_inline"):
-        if code.content.startswith("simcore "):
+        if code.content.startswith("simcore ") and code.content != "simcore result":  # A saved result's mark.
             with suppress(click.MissingParameter):  # The prose may name a command alone.
                 parse(shlex.split(code.content)[1:])
 
