@@ -7,6 +7,10 @@ from difflib import get_close_matches
 class BadInput(ValueError):
     """A request that cannot be run. The message names the setting, the value and the fix."""
 
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows the message alone."""
+        return [f"Error: {self}"]
+
 
 class Impossible(BadInput):
     """Settings that the rules forbid together. Inside a sweep, such a cell is not applicable."""

@@ -127,3 +127,24 @@ def test_init_writes_a_working_study_and_overwrites_nothing(tmp_path):
         simcore.init(tmp_path / "new")
     assert files["study.toml"].read_text() == "mine"
     assert not files["my_rule.py"].exists()
+
+
+def test_an_index_out_of_range_on_a_rare_branch_is_caught(tmp_path):
+    (tmp_path / "rare.py").write_text(
+        """from typing import Annotated
+from simcore.dice import Dice
+from simcore.engine import Outcome, Settings, metric, scenario, setting
+
+class P(Settings):
+    prizes: Annotated[tuple[int, ...], 3] = setting("prizes", "1+2+3", 0, 9)
+
+class Out(Outcome):
+    prize: int = metric("prize")
+
+@scenario(rules="modern")
+def rare(p: P, dice: Dice, out: Out):
+    out.prize = p.prizes[3 * (dice.d6(4) == 24)]
+"""
+    )
+    with pytest.raises(simcore.BadInput, match=r"(?s)line 13.*IndexError"):
+        simcore.odds(tmp_path / "rare.py")

@@ -7,6 +7,7 @@ does so again for each caller. For a whole run that takes three times as long as
 import ast
 import inspect
 from functools import cache
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -22,6 +23,7 @@ from simcore.engine.translate import Program
 
 # A function of up to this many syntax nodes is always inlined, and so is one that is called from a single place.
 _SMALL = 150
+_PACKAGE = Path(__file__).parents[1]
 _EVERYWHERE = ("llvm.", "memset", "memcpy", "memmove")
 
 
@@ -42,6 +44,8 @@ def compile_program(program: Program) -> tuple[bytes, str, bool]:
     def compiled(function: FunctionType, arguments: tuple[Any, ...], returns: Any = None) -> Any:
         flags = compiler.Flags()  # Rules allocate nothing, so reference counting stays off.
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        # A user's rule has not had its capacities checked beforehand, as the built-in ones have.
+        flags.boundscheck = not Path(function.__code__.co_filename).is_relative_to(_PACKAGE)
         return compiler.compile_extra(typing, target, function, arguments, returns, flags, {}, library=library)
 
     def register(function: FunctionType, inline: bool | None) -> None:

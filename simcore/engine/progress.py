@@ -1,10 +1,15 @@
-"""The progress bar and the notice while compiling. Both go to stderr, and the bar only where somebody is watching."""
+"""The progress bar and the notice while compiling. The bar shows only where somebody is watching."""
 
+import html
+import importlib
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
+
+DELAY = 0.4
 
 
 def notice(text: str) -> None:
@@ -14,8 +19,32 @@ def notice(text: str) -> None:
 @contextmanager
 def progress_bar(title: str, total: int, unit: str) -> Iterator[Callable[[int], object]]:
     """Yields the function that advances the bar. A short job never shows it."""
-    if not (sys.stderr.isatty() or "ipykernel" in sys.modules):
+    if sys.stderr.isatty():
+        with tqdm(desc=title, total=total, unit=f" {unit}", unit_scale=True, delay=DELAY, leave=False) as bar:
+            yield bar.update
+    elif "ipykernel" in sys.modules:
+        with _notebook_bar(title, total) as advance:
+            yield advance
+    else:
         yield lambda done: None
-        return
-    with tqdm(desc=title, total=total, unit=f" {unit}", unit_scale=True, delay=0.4, leave=False) as bar:
-        yield bar.update
+
+
+@contextmanager
+def _notebook_bar(title: str, total: int) -> Iterator[Callable[[int], object]]:
+    """A notebook paints stderr red, and keeps the strip after a text bar is wiped."""
+    ipython = importlib.import_module("IPython.display")
+    shown, done, due = None, 0, time.monotonic() + DELAY
+
+    def advance(more: int) -> None:
+        nonlocal shown, done, due
+        done += more
+        if time.monotonic() > due:
+            due = time.monotonic() + DELAY / 2
+            shown = shown or ipython.display(ipython.HTML(""), display_id=True)
+            shown.update(ipython.HTML(f'{html.escape(title)} <progress value="{done}" max="{total}"></progress>'))
+
+    try:
+        yield advance
+    finally:
+        if shown:
+            shown.update(ipython.HTML(""))
