@@ -15,12 +15,11 @@ from simcore.engine.sweep import MOST_CELLS, dotted
 from simcore.errors import BadInput, unknown
 from simcore.files import key
 from simcore.house_rules import explained
-from simcore.plans import answer
 from simcore.question import Given, Question, Rules, ScenarioName, listed, pose
 from simcore.reporting import canvas, odds_text
 from simcore.reporting.blocks import Block, Lead, Note, Prose
 from simcore.reporting.digits import typed
-from simcore.result import Result
+from simcore.result import Result, answer
 
 POINTS = 7
 """The most values that a curve runs across."""

@@ -72,7 +72,7 @@ def test_each_sampler_over_a_billion_draws(roll, dice, other):
             (seen[::-1].cumsum(), exact[::-1].cumsum()),
         ):
             law = stats.binom(draws, np.minimum(chance, 1))
-            assert np.minimum(law.cdf(count), law.sf(count - 1))[chance < 0.999].min() > UNLIKELY / len(exact)
+            assert np.minimum(law.cdf(count), law.sf(count - 1))[chance < 0.999].min(initial=1) > UNLIKELY / len(exact)
 
 
 def words(seeds, trials, count):
