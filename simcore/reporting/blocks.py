@@ -36,6 +36,13 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Transcript:
+    """Lines whose breaks and indents matter, such as a replay."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Table:
     title: str
     header: list[str]
@@ -62,7 +69,7 @@ class Chart:
     figure: "Figure"
 
 
-Block = Verdict | Lead | Prose | Note | Command | Table | Chart
+Block = Verdict | Lead | Prose | Note | Command | Transcript | Table | Chart
 
 
 @dataclass(frozen=True)

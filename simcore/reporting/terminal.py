@@ -9,9 +9,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from simcore.reporting.blocks import Block, Chart, Command, Lead, Table
+from simcore.reporting.blocks import Block, Chart, Command, Lead, Table, Verdict
 
 PIPED_WIDTH = 120
+VERDICT_STYLES = {True: "bold blue", False: "bold red", None: "bold"}
 
 
 def show(blocks: Iterable[Block]) -> None:
@@ -39,6 +40,8 @@ def _print(console: Console, blocks: Iterable[Block]) -> None:
             _print_table(console, block)
         elif isinstance(block, Command):
             console.print(Text(f"  {block.text}", "dim"), soft_wrap=True)
+        elif isinstance(block, Verdict):
+            console.print(Text.assemble((f"{block.word}:", VERDICT_STYLES[block.holds]), " ", block.text))
         else:
             console.print(Text(block.text, "bold" if isinstance(block, Lead) else ""))
         previous = block
