@@ -9,9 +9,11 @@ from simcore.version import __version__ as __version__
 
 # Each is imported on first use, so that `simcore --help` does not wait for NumPy.
 _MODULES = {
-    "api": "audit compare convert describe init odds replay rulesets scenarios sensitivity solve",
+    "api": "describe init replay rulesets scenarios",
     "hosts": "roll_host show_host",
-    "publish": "report",
+    "publish": "Missed report",
+    "recording": "audit compare convert odds sensitivity solve",
+    "saving": "load",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from simcore.api import *  # noqa: F403
     from simcore.hosts import *  # noqa: F403
     from simcore.publish import *  # noqa: F403
+    from simcore.saving import load as load
 else:
     __all__ = ["BadInput", "Impossible", "__version__", *_HOMES]
 

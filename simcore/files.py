@@ -4,6 +4,9 @@ import os
 import re
 import tomllib
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +18,9 @@ from simcore.errors import BadInput
 MOST_BYTES = 1_000_000
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 DASHES = "‐‑‒–—−"  # noqa: RUF001
+
+_texts: ContextVar[dict[Path, str] | None] = ContextVar("texts", default=None)
+_guard: ContextVar[Callable[[Path], None] | None] = ContextVar("guard", default=None)
 
 
 def word(text: object) -> str:
@@ -41,7 +47,28 @@ def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return row
 
 
+@contextmanager
+def watching(guard: Callable[[Path], None] | None = None) -> Iterator[dict[Path, str]]:
+    """Collects the text of each file that is read, by its resolved path. `guard` may refuse a file, by raising."""
+    texts: dict[Path, str] = {}
+    outer_texts, outer_guard = _texts.set(texts), _guard.set(guard)
+    try:
+        yield texts
+    finally:
+        _texts.reset(outer_texts)
+        _guard.reset(outer_guard)
+
+
 def read_text(path: Path) -> str:
+    if guard := _guard.get():
+        guard(path)
+    text = _decoded(path)
+    if (texts := _texts.get()) is not None:
+        texts[path.resolve()] = text
+    return text
+
+
+def _decoded(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -60,6 +87,19 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInput(f"{path} is not valid TOML: {error}.") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def refuse_to_overwrite(path: Path, ours: Callable[[bytes], bool], what: str, fix: str) -> None:
+    """`ours` says whether a file's bytes are simcore's own work."""
+    if os.path.lexists(path) and not (path.is_file() and ours(read_bytes(path))):
+        raise BadInput(f"{path} exists and is not {what}, or it has been edited. Move it, or {fix}.")
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -1,18 +1,36 @@
-"""Writes the report of some experiments."""
+"""Writes the report of some experiments, or of a saved result or an HTML report that is run again."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
+from simcore import formats
 from simcore.api import File, Running
 from simcore.chapters import compose
-from simcore.errors import BadInput, unknown
-from simcore.files import word, write_whole
+from simcore.errors import BadInput
+from simcore.files import read_bytes, watching
+from simcore.house_rules import file_of
+from simcore.packing import Pack, replacing, with_text
 from simcore.question import listed
-from simcore.reporting import html
+from simcore.recipe import REPORT, Recipe, as_record, recipe_in, record_in
+from simcore.recording import plain
+from simcore.reporting.blocks import Block, Chapter, Chart, Data, Document, Section
+from simcore.saving import run_again
 
-FORMATS = ("html",)
 BUNDLED_NAME = "matrix-balance"
+STORED = (".html", ".htm", ".json")
+_Built = tuple[Document, Recipe, Mapping[str, str]]
+"""A document, its recipe, and the machine's paths that it may quote, each with what to print instead."""
+
+
+class Missed(Exception):
+    """Some target bands were missed. The report has been written all the same, at `path`."""
+
+    def __init__(self, path: Path, misses: list[str]) -> None:
+        super().__init__("\n".join(f"Missed: {miss}" for miss in misses))
+        self.path, self.misses = path, misses
 
 
 def report(
@@ -21,30 +39,72 @@ def report(
     out: File = "reports",
     format: str = "html",
     trust: File | Iterable[File] | None = None,
+    check: bool = False,
     **running: Unpack[Running],
 ) -> Path:
-    """Run experiment files, or else the bundled ones, and write one offline report in the folder `out`.
+    """Run experiment files, or else the bundled ones, and write one report in the folder `out`. Returns its path.
 
-    Options given here win over those in the files. `trust` names the Python files that they may run.
-    Returns the report's path.
+    An HTML report or a saved result may stand in for the experiments, and is run again from what it holds.
+    `format` is 'html', 'md', 'pdf' or 'xlsx'. Options given here win over those in the files. `trust` names the Python
+    files that they may run. With `check`, a missed target band raises Missed, after the report is written.
     """
-    if word(format) not in FORMATS:
-        raise unknown("report format", format, FORMATS)
-    files = [Path(each) for each in listed(experiments)]
-    target = Path(out) / f"{'+'.join(path.stem for path in files)[:120] or BUNDLED_NAME}.html"
-    _refuse_to_overwrite(target)
+    files, trusted = ([Path(each) for each in listed(paths)] for paths in (experiments, trust))
+    stored = [path for path in files if path.suffix.lower() in STORED]
+    if stored and len(files) > 1:
+        raise BadInput(f"{stored[0]} is run again by itself. Leave out the other files.")
+    target = Path(out) / f"{'+'.join(path.stem for path in files)[:120] or BUNDLED_NAME}.{formats.named(format)}"
+    if stored and target.resolve() == stored[0].resolve():
+        target = target.with_stem(f"{target.stem}-again")
+    formats.check_free(target)
     overrides = {name: value for name, value in running.items() if value is not None}
-    write_whole(target, html.page(compose(files, overrides, [Path(each) for each in listed(trust)])).encode())
+    document, recipe, renamed = _again(stored[0], overrides, trusted) if stored else _afresh(files, overrides, trusted)
+    formats.write(_portable(document, renamed), as_record(recipe), target)
+    if check and document.misses:
+        raise Missed(target, document.misses)
     return target
 
 
-def _refuse_to_overwrite(target: Path) -> None:
-    try:
-        with target.open("rb") as file:
-            ours = html.SIGNATURE.encode() in file.read(1000)
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise BadInput(f"Cannot write {target}: {error.strerror}.") from None
-    if not ours:
-        raise BadInput(f"{target} exists and is not a simcore report. Move it, or choose another folder with --out.")
+def _afresh(files: list[Path], overrides: dict[str, Any], trusted: list[Path]) -> _Built:
+    with watching() as read:
+        document = compose(files, overrides, trusted)
+    folder = files[0].parent if files else Path()
+    names = [path.name if path.parent == folder else str(path.absolute()) for path in files]
+    pack = Pack({"experiments": names}, folder, read)
+    return document, Recipe.of(REPORT, pack, plain(overrides)), pack.renamed
+
+
+def _again(path: Path, overrides: dict[str, Any], trusted: list[Path]) -> _Built:
+    recipe = recipe_in(record_in(read_bytes(path), path), path)
+    # It is the stored file that is trusted. A Python file here may share a name with one inside it, and nothing else.
+    trust = path.resolve() in [each.resolve() for each in trusted], f"--trust {path}"
+    running = recipe.running(overrides)
+    if recipe.analysis != REPORT:
+        result = run_again(recipe, *trust, overrides)
+        lead, *rest = result.blocks()
+        data = [Data(result.table, result.provenance)]
+        section = Section(recipe.analysis.capitalize(), [lead, Chart(result.plot()), *rest], data)
+        return Document(path.stem, [], [Chapter(path.stem, [], [section])]), recipe.again(running), result.renamed
+    with recipe.unpacked(*trust) as folder:
+        code = [folder / name for name in recipe.files if file_of(name)]
+        document = compose([folder / name for name in recipe.arguments["experiments"]], running, code)
+    return document, recipe.again(running), {f"{folder}{os.sep}": ""}
+
+
+def _portable(document: Document, renamed: Mapping[str, str]) -> Document:
+    """The document with files called by their stored names."""
+    if not renamed:
+        return document
+    change = replacing(renamed)
+
+    def reworded(block: Block) -> Block:
+        if isinstance(block, Chart):
+            block.reword(change)
+            return block
+        return replace(block, **with_text(vars(block), change))
+
+    def section(old: Section) -> Section:
+        data = [Data(each.table.map(with_text, change=change), with_text(each.provenance, change)) for each in old.data]
+        return replace(old, title=change(old.title), data=data)
+
+    chapters = [replace(each, sections=list(map(section, each.sections))) for each in document.chapters]
+    return replace(document, chapters=chapters).with_blocks(reworded)

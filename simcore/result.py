@@ -1,7 +1,7 @@
 """What `simcore.odds` returns, and what every analysis's result has in common with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -16,13 +16,18 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from simcore.recipe import Recipe
+
 SWEEP_CHARTS = ("auto", "curves", "bars", "heatmap")
 
 
-class Answer(ABC):
-    """A result that can print and draw itself. Its first block is always the finding, as a Lead."""
+class Shown(ABC):
+    """A result that can print and save itself. Its first block is always the finding, as a Lead."""
 
-    charts: ClassVar[tuple[str, ...]] = ("auto",)
+    recipe: "Recipe | None" = None
+    """What it takes to run it again."""
+    renamed: Mapping[str, str] = {}
+    """The names under which the recipe holds files that were given by this machine's paths."""
 
     if TYPE_CHECKING:
 
@@ -30,14 +35,40 @@ class Answer(ABC):
         def table(self) -> pd.DataFrame: ...
         @property
         def provenance(self) -> dict[str, Any]: ...
-        @property
-        def played(self) -> int: ...
-        @property
-        def measures(self) -> list[Measure]: ...
 
     @abstractmethod
     def blocks(self) -> list[Block]:
         """The answer in sentences and tables, for any format to lay out."""
+
+    def save(self, file: str | PathLike[str]) -> Path:
+        """Write it as JSON for `simcore.load`, with every file that it takes to run it again."""
+        from simcore.saving import save
+
+        save(self, Path(file))
+        return Path(file)
+
+    def __repr__(self) -> str:
+        from simcore.reporting.terminal import as_text
+
+        return as_text(self.blocks())
+
+    def _repr_html_(self) -> str:
+        from simcore.reporting.html import fragment
+
+        return fragment(self.blocks())
+
+
+class Answer(Shown):
+    """A result that has been run, and so can draw itself too."""
+
+    charts: ClassVar[tuple[str, ...]] = ("auto",)
+
+    if TYPE_CHECKING:
+
+        @property
+        def played(self) -> int: ...
+        @property
+        def measures(self) -> list[Measure]: ...
 
     @abstractmethod
     def warning_lines(self) -> list[str]:
@@ -66,16 +97,6 @@ class Answer(ABC):
         if file is not None:
             canvas.save(figure, Path(file))
         return figure
-
-    def __repr__(self) -> str:
-        from simcore.reporting.terminal import as_text
-
-        return as_text(self.blocks())
-
-    def _repr_html_(self) -> str:
-        from simcore.reporting.html import fragment
-
-        return fragment(self.blocks())
 
 
 class Result(Odds, Answer):

@@ -1,12 +1,14 @@
 """The pieces of a page, in plain text. Each format lays them out, and escapes them, in its own way."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+CREDIT = "Made with simcore, an unofficial fan tool. Shadowrun is a trademark of its owners."
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,26 @@ class Verdict:
 class Chart:
     figure: "Figure"
 
+    @property
+    def title(self) -> str:
+        return " ".join(self.figure.get_suptitle().split())
+
+    def reword(self, change: Callable[[str], str]) -> None:
+        from matplotlib.text import Text
+
+        for text in self.figure.findobj(Text):
+            text.set_text(change(text.get_text()))
+        for axis in (axis for axes in self.figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            # Tick labels are made afresh at each drawing.
+            old, ticks = axis.get_major_formatter(), list(axis.get_majorticklocs())
+            if (labels := old.format_ticks(ticks)) != list(map(change, labels)):
+                axis.set_ticks(ticks, list(map(change, labels)))
+
+    def svg(self) -> bytes:
+        from simcore.reporting.canvas import encoded
+
+        return encoded(self.figure, "svg")
+
 
 Block = Verdict | Lead | Prose | Note | Command | Transcript | Table | Chart
 
@@ -101,3 +123,29 @@ class Document:
     chapters: list[Chapter]
     misses: list[str] = field(default_factory=list)
     """A sentence for each target band that was missed."""
+
+    def outline(self) -> Iterator[tuple[str, int, Chapter | Section]]:
+        """Each chapter (depth 0) and section (depth 1) in order, with an anchor to link to."""
+        for number, chapter in enumerate(self.chapters, 1):
+            yield f"c{number}", 0, chapter
+            yield from ((f"c{number}-{at}", 1, section) for at, section in enumerate(chapter.sections, 1))
+
+    def lone(self, part: Chapter | Section) -> bool:
+        """Whether a chapter's heading would only repeat the document's."""
+        return part is self.chapters[0] and part.title == self.title
+
+    def with_blocks(self, change: Callable[[Block], Block]) -> "Document":
+        """A copy with every block changed, in reading order."""
+
+        def changed(part: Any) -> Any:
+            blocks = [change(block) for block in part.blocks]
+            inner = {
+                name: list(map(changed, vars(part)[name])) for name in vars(part).keys() & {"chapters", "sections"}
+            }
+            return replace(part, blocks=blocks, **inner)
+
+        return changed(self)
+
+
+def kind(block: Block) -> str:
+    return type(block).__name__.lower()

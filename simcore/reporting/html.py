@@ -1,20 +1,24 @@
 """Blocks as HTML: a whole offline page, or a fragment for a notebook."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from simcore.reporting.blocks import Block, Chart, Document
-
-SIGNATURE = '<meta name="generator" content="simcore">'
-"""Marks a page as one that simcore wrote, and so may write again."""
+from simcore.reporting.blocks import CREDIT, Block, Chart, Data, Document, Table, kind
+from simcore.reporting.provenance import pooled
+from simcore.reporting.tables import csv_text
 
 
 def _image(chart: Chart) -> str:
-    from simcore.reporting.canvas import encoded
+    return "data:image/svg+xml;base64," + b64encode(chart.svg()).decode()
 
-    return "data:image/svg+xml;base64," + b64encode(encoded(chart.figure, "svg")).decode()
+
+def _csv(data: Data) -> str:
+    # Without the byte-order mark, Excel misreads accents.
+    return "data:text/csv;charset=utf-8;base64," + b64encode(csv_text(data.table).encode("utf-8-sig")).decode()
 
 
 _templates = Environment(
@@ -24,11 +28,27 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters |= {"image": _image, "kind": lambda block: type(block).__name__.lower()}
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+_templates.filters |= {
+    "image": _image,
+    "kind": kind,
+    "csv": _csv,
+    "file_name": lambda title: "-".join(re.findall(r"\w+", title.lower()))[:60] or "table",
+}
 
 
-def page(document: Document) -> str:
-    return _templates.get_template("page.html").render(document=document, signature=SIGNATURE)
+def page(document: Document, record: dict[str, Any]) -> str:
+    """`record` is what it takes to run the report again."""
+    asides: list[Table] = []
+
+    def aside(table: Table) -> tuple[int, bool]:
+        """A reference table's number, and whether the page has it already."""
+        if not (repeat := table in asides):
+            asides.append(table)
+        return asides.index(table), repeat
+
+    record = record | {"provenance": pooled(document)}
+    return _templates.get_template("page.html").render(document=document, record=record, aside=aside, credit=CREDIT)
 
 
 def fragment(blocks: Sequence[Block]) -> str:

@@ -1,0 +1,122 @@
+"""All that it takes to run a result or a report again, and the scratch folder in which that is done."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from simcore.engine.progress import notice
+from simcore.engine.ruleset import BUILT_IN
+from simcore.errors import BadInput
+from simcore.files import watching, word
+from simcore.house_rules import file_of
+from simcore.packing import Pack
+from simcore.version import __version__
+
+FORMAT_VERSION = 1
+REPORT = "report"
+ANALYSES = ("audit", "compare", "convert", "odds", "sensitivity", "solve")
+OPTIONS = ("method", "trials", "precision", "seed")
+"""The options that decide the numbers. Where a run takes place is never a stored file's to say."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    analysis: str
+    """One of ANALYSES, or REPORT."""
+    arguments: dict[str, Any]
+    options: dict[str, Any]
+    files: dict[str, str]
+    """The text of each of the user's files, by relative name."""
+    version: str = __version__
+
+    @classmethod
+    def of(cls, analysis: str, pack: Pack, running: Mapping[str, Any]) -> "Recipe":
+        return cls(analysis, pack.arguments, {name: running[name] for name in OPTIONS if name in running}, pack.files)
+
+    def running(self, overrides: Mapping[str, Any]) -> dict[str, Any]:
+        """Its options under those given now. Trials and precision replace each other, and 'exact' takes neither."""
+        given = {name: value for name, value in overrides.items() if value is not None}
+        resized = given.keys() & {"trials", "precision"} or word(given.get("method")) == "exact"
+        kept = ("method", "seed") if resized else OPTIONS
+        return {name: value for name, value in self.options.items() if name in kept} | given
+
+    def again(self, running: Mapping[str, Any]) -> "Recipe":
+        """The recipe of a new run of this one."""
+        return replace(self, options={name: running[name] for name in OPTIONS if name in running}, version=__version__)
+
+    @contextmanager
+    def unpacked(self, trusted: bool, how_to_trust: str) -> Iterator[Path]:
+        """A scratch folder of its files. While it is open no other file of the user's can be read, or run."""
+        if (code := [name for name in self.files if file_of(name)]) and not trusted:
+            raise BadInput(
+                f"This holds Python ({', '.join(code)}), which can do anything on your computer. "
+                f"If you trust whoever made it, add: {how_to_trust}"
+            )
+        if self.version != __version__:
+            notice(f"This was made with simcore {self.version}. The rules built into {__version__} may differ.")
+        with TemporaryDirectory(prefix="simcore-") as scratch:
+            folder = Path(scratch).resolve()
+            self._write(folder)
+
+            def guard(path: Path) -> None:
+                inside = path.resolve().is_relative_to(folder) or path.resolve().parent == BUILT_IN.resolve()
+                if not inside or (file_of(path) and not trusted):
+                    raise BadInput(f"It asks for {path}, which is not one of the files that it holds.")
+
+            bundled = self.analysis == REPORT and not self.arguments["experiments"]
+            with watching(None if bundled else guard):
+                yield folder
+
+    def _write(self, folder: Path) -> None:
+        for name, text in self.files.items():
+            path = PureWindowsPath(name)  # Windows has more ways to leave a folder than any other system.
+            if path.anchor or any(not part.strip(". ") for part in path.parts):
+                raise BadInput(f"It holds a file called {name}, which would land outside its own folder.")
+            try:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_text(text, encoding="utf-8")
+            except (OSError, ValueError) as error:
+                raise BadInput(f"Its file {name!r} cannot be unpacked: {getattr(error, 'strerror', error)}.") from None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Reports stored data of the wrong shape as bad input."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise BadInput(f"{path} is damaged, or is not a result or an HTML report that simcore saved.") from None
+
+
+def record_in(data: bytes, path: Path) -> dict[str, Any]:
+    """The JSON object that a saved result is, and that an HTML report holds."""
+    with reading(path):
+        text = data.decode("utf-8-sig")
+        held = re.search(r'<script type="application/json" id="simcore">([^<]*)</script>', text)
+        record = json.loads(held[1] if held else text)
+        if record["format_version"] > FORMAT_VERSION:
+            raise BadInput(f"{path} was saved by a later release, simcore {record['version']}. Upgrade simcore.")
+        return record
+
+
+def recipe_in(record: dict[str, Any], path: Path) -> Recipe:
+    from pydantic import TypeAdapter
+
+    with reading(path):
+        recipe = TypeAdapter(Recipe).validate_python(record["recipe"])
+        if recipe.analysis == REPORT:
+            TypeAdapter(list[str]).validate_python(recipe.arguments["experiments"])
+        elif recipe.analysis not in ANALYSES:
+            raise ValueError(recipe.analysis)
+        return recipe
+
+
+def as_record(recipe: Recipe) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, "version": recipe.version, "recipe": vars(recipe)}

@@ -1,0 +1,68 @@
+// The document arrives as JSON, and Typst never reads a string as markup: users' text stays text.
+#let book = json(bytes(sys.inputs.book))
+#let (blue, grey, pale) = (rgb("#0072b2"), rgb("#4d5964"), rgb("#f3f6f8"))
+
+#set document(title: book.title, author: "simcore", date: none)
+#set text(font: "DejaVu Sans", size: 9pt, fill: rgb("#14202b"))
+#set par(leading: 0.62em, spacing: 1.05em)
+#set page(paper: "a4", margin: (x: 19mm, y: 20mm), footer: context text(7.5pt, grey)[
+  #book.title #h(1fr) #counter(page).display()
+])
+#show heading.where(level: 1): it => block(
+  width: 100%, above: 2.6em, below: 1.1em, inset: (bottom: 6pt), stroke: (bottom: 1.5pt + blue), sticky: true, text(15pt, it.body),
+)
+#show heading.where(level: 2): set text(11pt)
+#show heading.where(level: 2): set block(above: 1.9em, below: 0.9em)
+#show outline.entry.where(level: 1): set block(above: 1.1em)
+#show outline.entry.where(level: 1): strong
+#show raw: set text(7pt)
+
+#let barred(color, body, ..more) = block(
+  width: 100%, inset: (x: 8pt, y: 5pt), stroke: (left: 2.5pt + color), breakable: false, ..more, body,
+)
+
+// A table shrinks until its unbreakable words fit across the page.
+#let fitted(it) = layout(room => {
+  let size = if it.aside { 7pt } else { 8pt }
+  let gap = 0.5
+  let least = it.widest.map(word => measure(text(size, weight: "bold", word)).width + 2 * gap * size).sum()
+  let size = size * calc.min(1, room.width / least)
+  set text(size)
+  let drawn = table(
+    columns: it.header.len(),
+    inset: (x: gap * size, y: 0.42 * size),
+    align: (x, y) => (if x in it.numeric { right } else { left }) + (if y == 0 { bottom } else { top }),
+    stroke: (x, y) => (bottom: if y == 0 { 0.8pt + grey } else { 0.4pt + rgb("#d5dce2") }),
+    table.header(..it.header.map(strong)),
+    ..it.rows.flatten(),
+  )
+  block(breakable: measure(drawn, width: room.width).height > 8cm, drawn)
+})
+
+#let shown(it) = if it.kind == "heading" {
+  heading(level: it.depth + 1, it.text)
+} else if it.kind == "lead" {
+  barred(blue, fill: rgb("#eef6fb"), it.text)
+} else if it.kind == "verdict" {
+  let tone = if it.holds == none { grey } else if it.holds { rgb("#00664b") } else { rgb("#b34700") }
+  barred(tone, inset: (x: 8pt, y: 2pt))[#text(tone, weight: "bold", it.word + ":") #it.text]
+} else if it.kind == "note" {
+  block(above: 0.8em, below: 0.8em, text(7.5pt, grey, it.text))
+} else if it.kind in ("command", "transcript") {
+  block(width: 100%, fill: pale, inset: 6pt, radius: 2pt, raw(it.text, block: true))
+} else if it.kind == "chart" {
+  align(center, image(bytes(it.svg), format: "svg", alt: it.title, width: calc.min(16cm, 20cm * it.aspect)))
+} else if it.kind == "table" {
+  if it.title != "" { block(above: 1.4em, below: 0.6em, sticky: true, text(8.5pt, weight: "bold", it.title)) }
+  fitted(it)
+} else {
+  par(it.text)
+}
+
+#block(below: 1.6em, text(22pt, weight: "bold", book.title))
+#for it in book.front { shown(it) }
+#if book.long { pagebreak(weak: true) }
+#outline(title: if book.long [Contents], indent: 1em)
+#if book.long { pagebreak(weak: true) }
+#for it in book.body { shown(it) }
+#block(above: 2em, text(7.5pt, grey, book.credit))

@@ -1,0 +1,198 @@
+"""A document as a workbook: the findings, a sheet of real numbers for each section, and the provenance."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time
+from functools import cache
+from io import BytesIO
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname, xl_range
+
+from simcore.errors import BadInput
+from simcore.reporting.blocks import CREDIT, Block, Chart, Data, Document, Lead, Note, Section, Table, Verdict
+from simcore.reporting.tables import plain_rows
+
+MOST_ROWS = 1_048_576
+TEXT_COLUMNS = 8
+TEXT_WIDTH = 110
+"""About how many letters fit across TEXT_COLUMNS columns."""
+_NUMBER = re.compile(r"([<>+]?)(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?)(%?)(\*?)")
+_AMOUNTS = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#7DB9DE"}
+_CHANGES = {
+    "type": "3_color_scale",
+    "min_color": "#EBA070",
+    "mid_color": "#FFFFFF",
+    "max_color": "#7DB9DE",
+    "mid_type": "num",
+    "mid_value": 0,
+}
+
+
+def is_ours(data: bytes) -> bool:
+    """A spreadsheet program notes the time when it saves, which tells an edited workbook from a fresh one."""
+    try:
+        properties = ZipFile(BytesIO(data)).read("docProps/core.xml")
+    except (BadZipFile, KeyError):
+        return False
+    times = re.findall(rb"<dcterms:(?:created|modified)[^>]*>([^<]*)", properties)
+    return b"<dc:creator>simcore<" in properties and len(times) == 2 and times[0] == times[1]
+
+
+def workbook(document: Document) -> bytes:
+    data = BytesIO()
+    book = Workbook(data, {"in_memory": True})
+    book.set_properties(
+        {"title": document.title, "author": "simcore", "created": datetime.combine(date.today(), time())}
+    )
+    style = cache(lambda **properties: book.add_format({"valign": "top"} | properties))
+    findings = _Sheet(book, style, "Findings", document.title)
+    findings.blocks(document.blocks)
+    requests: list[list[Any]] = []
+    for anchor, _, part in document.outline():
+        if not isinstance(part, Section):
+            findings.row += 1
+            findings.text("" if document.lone(part) else part.title, bold=True, font_size=13)
+            findings.blocks(part.blocks)
+            continue
+        name = _sheet_name(anchor, part.title)
+        findings.link(name, part.title)
+        findings.blocks([block for block in part.blocks if isinstance(block, Lead | Verdict)])
+        sheet = _Sheet(book, style, name, part.title)
+        sheet.blocks([block for block in part.blocks if not (isinstance(block, Table) and block.aside)])
+        for each in part.data:
+            sheet.data(each)
+            requests += ([name, *row] for row in _flattened(each.provenance))
+        sheet.blocks([block for block in part.blocks if isinstance(block, Table) and block.aside])
+    findings.row += 1
+    findings.blocks([Note(CREDIT)])
+    provenance = _Sheet(book, style, "Provenance", "Everything that the numbers depend on")
+    first = provenance.grid(["sheet", "part", "name", "value"], requests)
+    provenance.sheet.autofilter(first - 1, 0, first + len(requests) - 1, 3)
+    provenance.sheet.freeze_panes(first, 0)
+    book.close()
+    return data.getvalue()
+
+
+def _sheet_name(anchor: str, title: str) -> str:
+    """Excel allows 31 UTF-16 units and few signs. The number keeps names apart."""
+    words = re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", "", title).split()
+    return " ".join([anchor[1:].replace("-", "."), *words])[:31].strip()
+
+
+def _flattened(provenance: dict[str, Any], part: str = "request") -> Iterator[list[Any]]:
+    for name, value in provenance.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, name if part == "request" else f"{part}: {name}")
+        elif value is not None:
+            yield [part, name, json.dumps(value, ensure_ascii=False) if isinstance(value, list | tuple) else value]
+
+
+def _number(text: str) -> tuple[float, str] | None:
+    """The number in a printed cell, and the format that prints it the same way again, as in '>99.9%'."""
+    if not (match := _NUMBER.fullmatch(text)):
+        return None
+    before, digits, decimals, percent, after = match.groups()
+    pattern = ("#,##0" if "," in digits else "0") + (f".{'0' * len(decimals)}" if decimals else "") + percent
+    value = float(digits.replace(",", "") + ("e-2" if percent else ""))
+    return value, "".join([before and f'"{before}"', pattern, after and f'"{after}"'])
+
+
+class _Sheet:
+    """Written from the top down. Text goes in through `write_string` alone, so it is never a formula or a link."""
+
+    def __init__(self, book: Any, style: Any, name: str, title: str) -> None:
+        self.sheet, self._style, self.row = book.add_worksheet(name), style, 0
+        self._widths: dict[int, int] = {}
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_column(0, 40, 13)
+        self.text(title, bold=True, font_size=15)
+
+    def text(self, text: str, font_size: int = 11, **style: Any) -> None:
+        cell = self._style(text_wrap=True, font_size=font_size, **style)
+        self.sheet.merge_range(self.row, 0, self.row, TEXT_COLUMNS - 1, "", cell)
+        self.sheet.write_string(self.row, 0, text, cell)
+        # Excel does not fit a row's height to merged cells.
+        self.sheet.set_row(self.row, 1.36 * font_size * math.ceil((len(text) + 1) * font_size / 11 / TEXT_WIDTH) + 3)
+        self.row += 1
+
+    def link(self, sheet: str, text: str) -> None:
+        self.sheet.write_url(self.row, 0, f"internal:{quote_sheetname(sheet)}!A1")
+        self.text(text, bold=True, font_color="#00609A", underline=True)
+
+    def blocks(self, blocks: Sequence[Block]) -> None:
+        for block in blocks:
+            if isinstance(block, Table):
+                self._table(block)
+            elif isinstance(block, Verdict):
+                self.text(f"{block.word}: {block.text}")
+            elif not isinstance(block, Chart):
+                size, color = (9, "#4D5964") if isinstance(block, Note) else (11, "#14202B")
+                for line in block.text.splitlines():
+                    self.text(line, size, font_color=color)
+
+    def data(self, data: Data) -> None:
+        header, rows = [str(name) for name in data.table], [list(row.values()) for row in plain_rows(data.table)]
+        # Each metric has a scale of its own, so its rows are kept together.
+        metrics: dict[Any, list[list[Any]]] = {}
+        for row in rows:
+            metrics.setdefault(row[header.index("metric")] if "metric" in header else None, []).append(row)
+        first = self.grid(header, [row for own in metrics.values() for row in own], "The numbers in full")
+        if rows and not self.sheet.autofilter_area:
+            self.sheet.autofilter(first - 1, 0, first + len(rows) - 1, len(header) - 1)
+        for own in metrics.values():
+            for name, scale in (("estimate", _AMOUNTS), ("difference", _CHANGES)):
+                if name in header:
+                    self._shade(first, len(own), [header.index(name)], scale)
+            first += len(own)
+
+    def grid(self, header: list[str], rows: list[list[Any]], title: str = "", numeric: Sequence[int] = ()) -> int:
+        """Returns the first row under the header. A pair in a cell is a number and its format."""
+        self.row += 1
+        if title:
+            self.text(title, bold=True)
+        if self.row + len(rows) >= MOST_ROWS:
+            raise BadInput(f"A sheet holds {MOST_ROWS:,} rows, and '{self.sheet.name}' needs more. Use --format html.")
+        for column, name in enumerate(header):
+            right = column in numeric or any(type(row[column]) in (int, float) for row in rows[:1])
+            style = self._style(bold=True, bottom=1, bg_color="#E3E8EC", align="right" if right else "left")
+            self._cell(self.row, column, name, style)
+        first = self.row + 1
+        for at, row in enumerate(rows, first):
+            for column, value in enumerate(row):
+                self._cell(at, column, value, self._style(align="right") if column in numeric else None)
+        self.row = first + len(rows) + 1
+        return first
+
+    def _table(self, table: Table) -> None:
+        rows = [
+            [((at == 0 or at in table.numeric) and _number(text)) or text for at, text in enumerate(row)]
+            for row in table.rows
+        ]
+        first = self.grid(table.header, rows, table.title, table.numeric)
+        chances = [at for at in table.numeric if all(row[at].endswith(("%", "%*", "n/a")) for row in table.rows)]
+        self._shade(first, len(rows), chances, _AMOUNTS)
+
+    def _shade(self, first: int, count: int, columns: list[int], scale: dict[str, Any]) -> None:
+        if count > 1 and columns:
+            ranges = [xl_range(first, column, first + count - 1, column) for column in columns]
+            self.sheet.conditional_format(ranges[0], scale | {"multi_range": " ".join(ranges)})
+
+    def _cell(self, row: int, column: int, value: Any, style: Any) -> None:
+        if isinstance(value, tuple):
+            align = "right" if column else "left"
+            self.sheet.write_number(row, column, value[0], self._style(num_format=value[1], align=align))
+        elif isinstance(value, bool):
+            self.sheet.write_boolean(row, column, value)
+        elif isinstance(value, int | float) and abs(value) < 1e15:  # Excel would round a longer seed.
+            rounded = isinstance(value, float) and abs(value) >= 0.001 and not value.is_integer()
+            self.sheet.write_number(row, column, value, self._style(num_format="0.0000") if rounded else style)
+        elif value is not None:
+            self.sheet.write_string(row, column, str(value), style)
+            if (width := min(len(str(value)) + 3, 40)) > self._widths.get(column, 13):
+                self._widths[column] = width
+                self.sheet.set_column(column, column, width)
