@@ -37,6 +37,7 @@ def check_free(target: Path) -> None:
 
 def write(document: Document, record: dict[str, Any], target: Path) -> None:
     """The format is the target's suffix. `record` is what it takes to run the report again."""
+    document = document.for_reading()
     if target.suffix == ".md":
         _write_markdown(document, target)
     elif target.suffix == ".xlsx":

@@ -8,13 +8,29 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import numpy as np
+
+from simcore.engine.sweep import MOST_CELLS
 from simcore.house_rules import file_of
+
+
+def plain(value: Any) -> Any:
+    """An argument as JSON can hold it."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(name): plain(each) for name, each in value.items()}
+    if isinstance(value, Iterable):
+        return [plain(each) for each in islice(value, MOST_CELLS + 1)]  # One too many, for the sweep to refuse.
+    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
 
 
 def with_text(value: Any, change: Callable[[str], str]) -> Any:

@@ -15,7 +15,6 @@ from simcore.house_rules import file_of
 from simcore.packing import Pack, replacing, with_text
 from simcore.question import listed
 from simcore.recipe import REPORT, Recipe, as_record, recipe_in, record_in
-from simcore.recording import plain
 from simcore.reporting.blocks import Block, Chapter, Chart, Data, Document, Section
 from simcore.saving import run_again
 
@@ -70,7 +69,7 @@ def _afresh(files: list[Path], overrides: dict[str, Any], trusted: list[Path]) -
     folder = files[0].parent if files else Path()
     names = [path.name if path.parent == folder else str(path.absolute()) for path in files]
     pack = Pack({"experiments": names}, folder, read)
-    return document, Recipe.of(REPORT, pack, plain(overrides)), pack.renamed
+    return document, Recipe.of(REPORT, pack, overrides), pack.renamed
 
 
 def _again(path: Path, overrides: dict[str, Any], trusted: list[Path]) -> _Built:

@@ -14,7 +14,7 @@ from simcore.engine.ruleset import BUILT_IN
 from simcore.errors import BadInput
 from simcore.files import watching, word
 from simcore.house_rules import file_of
-from simcore.packing import Pack
+from simcore.packing import Pack, plain
 from simcore.version import __version__
 
 FORMAT_VERSION = 1
@@ -36,7 +36,7 @@ class Recipe:
 
     @classmethod
     def of(cls, analysis: str, pack: Pack, running: Mapping[str, Any]) -> "Recipe":
-        return cls(analysis, pack.arguments, {name: running[name] for name in OPTIONS if name in running}, pack.files)
+        return cls(analysis, pack.arguments, _stored(running), pack.files)
 
     def running(self, overrides: Mapping[str, Any]) -> dict[str, Any]:
         """Its options under those given now. Trials and precision replace each other, and 'exact' takes neither."""
@@ -47,7 +47,7 @@ class Recipe:
 
     def again(self, running: Mapping[str, Any]) -> "Recipe":
         """The recipe of a new run of this one."""
-        return replace(self, options={name: running[name] for name in OPTIONS if name in running}, version=__version__)
+        return replace(self, options=_stored(running), version=__version__)
 
     @contextmanager
     def unpacked(self, trusted: bool, how_to_trust: str) -> Iterator[Path]:
@@ -84,6 +84,10 @@ class Recipe:
                 raise BadInput(f"Its file {name!r} cannot be unpacked: {getattr(error, 'strerror', error)}.") from None
 
 
+def _stored(running: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: plain(running[name]) for name in OPTIONS if running.get(name) is not None}
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """Reports stored data of the wrong shape as bad input."""
@@ -115,6 +119,8 @@ def recipe_in(record: dict[str, Any], path: Path) -> Recipe:
             TypeAdapter(list[str]).validate_python(recipe.arguments["experiments"])
         elif recipe.analysis not in ANALYSES:
             raise ValueError(recipe.analysis)
+        if not all(isinstance(recipe.arguments.get(name) or {}, dict) for name in ("settings", "vary")):
+            raise TypeError(recipe.arguments)
         return recipe
 
 

@@ -1,19 +1,14 @@
 """The analyses as users call them: each result remembers its request and its files, so that it can be saved."""
 
 import inspect
-import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import wraps
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
-
-import numpy as np
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from simcore import api
-from simcore.engine.sweep import MOST_CELLS
 from simcore.files import watching
-from simcore.packing import Pack
+from simcore.packing import Pack, plain
 from simcore.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -21,19 +16,6 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT", bound="Answer")
-
-
-def plain(value: Any) -> Any:
-    """An argument as JSON can hold it."""
-    if isinstance(value, np.generic):
-        return value.item()
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, Mapping):
-        return {str(name): plain(each) for name, each in value.items()}
-    if isinstance(value, Iterable):
-        return [plain(each) for each in islice(value, MOST_CELLS + 1)]  # One too many, for the sweep to refuse.
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
 
 
 def recorded(analysis: Callable[P, AnswerT]) -> Callable[P, AnswerT]:
@@ -45,9 +27,9 @@ def recorded(analysis: Callable[P, AnswerT]) -> Callable[P, AnswerT]:
         # It runs from the arguments as they will be stored, so that a second run cannot differ.
         arguments = plain(given)
         with watching() as read:
-            result = analysis(**arguments, **running)  # type: ignore[arg-type]
+            result = analysis(**arguments, **running)  # type: ignore[arg-type, call-arg]
         pack = Pack(arguments, Path(), read)
-        result.recipe, result.renamed = Recipe.of(analysis.__name__, pack, plain(running)), pack.renamed
+        result.recipe, result.renamed = Recipe.of(analysis.__name__, pack, running), pack.renamed
         return result
 
     return run

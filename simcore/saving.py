@@ -29,6 +29,7 @@ _BLOCKS = {each.__name__.lower(): each for each in get_args(Block) if each is no
 class Saved(Shown):
     """A result as it was saved. Nothing has been run, so it reads the same in every release."""
 
+    # field() hides what the base class has under these names, which would otherwise pass for defaults.
     table: pd.DataFrame = field()
     provenance: dict[str, Any] = field()
     recipe: Recipe = field()

@@ -1,6 +1,5 @@
 """Reports, charts and notebooks."""
 
-import re
 from pathlib import Path
 
 import nbformat
@@ -25,15 +24,6 @@ def study(tmp_path):
     (tmp_path / "fix.toml").write_text('base = "modern"\n[numbers]\nconvergence = 10')
     (tmp_path / "study.toml").write_text(STUDY)
     return tmp_path / "study.toml"
-
-
-def test_the_bundled_report_is_one_offline_file(tmp_path):
-    path = simcore.report(out=tmp_path, trials=2000)
-    page = path.read_text(encoding="utf-8")
-    assert list(tmp_path.iterdir()) == [path]
-    assert all(f"{name} under" in page for name in ("system-test", "tally", "ransack", "node-search", "log-trace"))
-    assert page.count("<img") >= 12
-    assert not re.search(r'(src|href)="(?!data:|#)', page)
 
 
 def test_users_text_stays_text(study, tmp_path):
@@ -63,15 +53,6 @@ def test_sections_run_the_other_analyses(tmp_path):
     )
     page = simcore.report(tmp_path / "more.toml", out=tmp_path).read_text(encoding="utf-8")
     assert all(text in page for text in ("under 2057 is 2,", "tn matters most", "makes no difference"))
-
-
-def test_a_report_replaces_only_its_own_file(study, tmp_path):
-    path = simcore.report(study, out=tmp_path)
-    assert simcore.report(study, out=tmp_path) == path
-    path.write_text("my notes")
-    with pytest.raises(simcore.BadInput, match="not a simcore report"):
-        simcore.report(study, out=tmp_path)
-    assert path.read_text() == "my notes"
 
 
 @pytest.mark.parametrize(

@@ -125,14 +125,17 @@ class Document:
     """A sentence for each target band that was missed."""
 
     def outline(self) -> Iterator[tuple[str, int, Chapter | Section]]:
-        """Each chapter (depth 0) and section (depth 1) in order, with an anchor to link to."""
+        """Each chapter (depth 0) and section (depth 1) in order, with an anchor. One with no title gets no heading."""
         for number, chapter in enumerate(self.chapters, 1):
             yield f"c{number}", 0, chapter
             yield from ((f"c{number}-{at}", 1, section) for at, section in enumerate(chapter.sections, 1))
 
-    def lone(self, part: Chapter | Section) -> bool:
-        """Whether a chapter's heading would only repeat the document's."""
-        return part is self.chapters[0] and part.title == self.title
+    def for_reading(self) -> "Document":
+        """Where the first chapter only repeats the title, its words open the document and its heading goes."""
+        first, *others = self.chapters
+        if first.title != self.title:
+            return self
+        return replace(self, blocks=[*first.blocks, *self.blocks], chapters=[Chapter("", [], first.sections), *others])
 
     def with_blocks(self, change: Callable[[Block], Block]) -> "Document":
         """A copy with every block changed, in reading order."""

@@ -22,7 +22,7 @@ def _parts(document: Document, place: Callable[[Chart], str]) -> Iterator[str]:
     yield from (_block(block, place) for block in document.blocks)
     contents, body, indent = [], [], ""
     for anchor, depth, part in document.outline():
-        if not document.lone(part):
+        if part.title:
             contents.append(f"{indent * depth}- [{_text(part.title)}](#{anchor})")
             body += [f'<a id="{anchor}"></a>', f"{'#' * (depth + 2)} {_text(part.title)}"]
             indent = indent if depth else "  "

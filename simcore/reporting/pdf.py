@@ -25,13 +25,14 @@ def pages(document: Document) -> bytes:
     document = with_appendix(document)
     body: list[dict[str, Any]] = []
     for _, depth, part in document.outline():
-        body += [] if document.lone(part) else [{"kind": "heading", "depth": depth, "text": part.title}]
+        body += [{"kind": "heading", "depth": depth, "text": part.title}] if part.title else []
         body += map(_plain, part.blocks)
     book = {
         "title": document.title,
         "front": [_plain(block) for block in document.blocks],
         "body": body,
         "long": len(list(document.outline())) > LONG,
+        "flat": not document.chapters[0].title,
         "credit": CREDIT,
     }
     return typst.compile(

@@ -21,7 +21,7 @@ MOST_ROWS = 1_048_576
 TEXT_COLUMNS = 8
 TEXT_WIDTH = 110
 """About how many letters fit across TEXT_COLUMNS columns."""
-_NUMBER = re.compile(r"([<>+]?)(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?)(%?)(\*?)")
+_NUMBER = re.compile(r"(\(?[<>+]?)(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?)(%?)([*)]?)")
 _AMOUNTS = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#7DB9DE"}
 _CHANGES = {
     "type": "3_color_scale",
@@ -56,7 +56,11 @@ def workbook(document: Document) -> bytes:
     for anchor, _, part in document.outline():
         if not isinstance(part, Section):
             findings.row += 1
-            findings.text("" if document.lone(part) else part.title, bold=True, font_size=13)
+            if part.title:
+                findings.text(part.title, bold=True, font_size=13)
+            findings.blocks(part.blocks)
+            continue
+        if not part.title and not part.data:
             findings.blocks(part.blocks)
             continue
         name = _sheet_name(anchor, part.title)
@@ -99,7 +103,8 @@ def _number(text: str) -> tuple[float, str] | None:
     before, digits, decimals, percent, after = match.groups()
     pattern = ("#,##0" if "," in digits else "0") + (f".{'0' * len(decimals)}" if decimals else "") + percent
     value = float(digits.replace(",", "") + ("e-2" if percent else ""))
-    return value, "".join([before and f'"{before}"', pattern, after and f'"{after}"'])
+    shown = [f'"{before}{sign}"{pattern}"{after}"'.replace('""', "") for sign in ("", "-")]
+    return value, ";".join(shown)
 
 
 class _Sheet:

@@ -24,7 +24,7 @@
 // A table shrinks until its unbreakable words fit across the page.
 #let fitted(it) = layout(room => {
   let size = if it.aside { 7pt } else { 8pt }
-  let gap = 0.5
+  let gap = if it.header.len() > 10 { 0.45 } else { 0.8 }
   let least = it.widest.map(word => measure(text(size, weight: "bold", word)).width + 2 * gap * size).sum()
   let size = size * calc.min(1, room.width / least)
   set text(size)
@@ -42,7 +42,7 @@
 #let shown(it) = if it.kind == "heading" {
   heading(level: it.depth + 1, it.text)
 } else if it.kind == "lead" {
-  barred(blue, fill: rgb("#eef6fb"), it.text)
+  barred(blue, fill: rgb("#eef6fb"), sticky: it.sticky, it.text)
 } else if it.kind == "verdict" {
   let tone = if it.holds == none { grey } else if it.holds { rgb("#00664b") } else { rgb("#b34700") }
   barred(tone, inset: (x: 8pt, y: 2pt))[#text(tone, weight: "bold", it.word + ":") #it.text]
@@ -60,9 +60,9 @@
 }
 
 #block(below: 1.6em, text(22pt, weight: "bold", book.title))
-#for it in book.front { shown(it) }
+#for it in book.front { shown(it + (sticky: false)) }
 #if book.long { pagebreak(weak: true) }
-#outline(title: if book.long [Contents], indent: 1em)
+#block(above: 1.6em, outline(title: if book.long [Contents], indent: if book.flat { 0em } else { 1em }))
 #if book.long { pagebreak(weak: true) }
-#for it in book.body { shown(it) }
+#for it in book.body { shown(it + (sticky: true)) }
 #block(above: 2em, text(7.5pt, grey, book.credit))

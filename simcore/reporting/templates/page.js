@@ -2,7 +2,7 @@
 
 // A bound such as "<0.1%" sorts just beyond the number itself. What is not a number is NaN.
 function numberIn(text) {
-  const match = text.replace("−", "-").match(/^([<>]?)\s*([+-]?\d[\d,]*\.?\d*)/);
+  const match = text.replace("−", "-").match(/^\(?([<>]?)\s*([+-]?\d[\d,]*\.?\d*)/);
   return match ? Number(match[2].replaceAll(",", "")) + { "<": -1e-9, ">": 1e-9, "": 0 }[match[1]] : NaN;
 }
 
