@@ -1,54 +1,67 @@
 """Runs experiments into a document."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simcore import conversion, experiment, house_rules, plans
+from simcore import experiment, figures, house_rules, overview, sections
 from simcore.engine.options import Options, options
-from simcore.engine.progress import notice
-from simcore.errors import BadInput
+from simcore.engine.progress import notice, progress_bar
+from simcore.errors import BadInput, unknown
 from simcore.files import word
 from simcore.question import listed
-from simcore.reporting.blocks import Block, Chapter, Chart, Data, Document, Note, Prose, Section
-from simcore.result import Answer
-from simcore.version import __version__
+from simcore.reporting.blocks import Chapter, Document, Section
+from simcore.sections import Finished, Planned, prose
 
 _NO_SIZE: dict[str, Any] = {"trials": None, "precision": None}
-_ANALYSES: dict[str, Callable[..., Callable[[Options], Answer]]] = {
-    each.__name__: each
-    for each in (plans.odds, plans.compare, plans.solve, plans.sensitivity, plans.audit, conversion.convert)
-}
-BUNDLED_TITLE = "Matrix balance report"
-
-
-@dataclass(frozen=True)
-class _Planned:
-    where: str
-    section: experiment.Section
-    run: Callable[[Options], Answer]
-    options: Options
+USUAL_TITLE = "Matrix balance report"
+RULINGS_TITLE = "The rulings used"
 
 
 def compose(files: Sequence[Path], overrides: dict[str, Any], trusted: Sequence[Path]) -> Document:
     """With no files, the bundled experiments. `overrides` are options for running, which win over the files'."""
     # Every file is read and checked first, so that a slip in the last does not waste the run of the first.
     studies = [(path, experiment.read_experiment(path)) for path in files or experiment.bundled()]
-    planned = [list(_planned(path, study, overrides, trusted)) for path, study in studies]
-    chapters, trials = [], 0
-    for (path, study), plan in zip(studies, planned, strict=True):
-        notice(f"Running {study.title or path.stem}")
-        sections = [_run(each) for each in plan]
-        trials += sum(played for _, played in sections)
-        chapters.append(Chapter(study.title or path.stem, _prose(study.text), [section for section, _ in sections]))
-    title = BUNDLED_TITLE if len(files) != 1 else chapters[0].title
-    origin = Note(
-        f"simcore {__version__}, from {trials:,} simulated trials. Each section lists its settings and rulings."
-    )
-    return Document(title, [origin], chapters)
+    cover = studies.pop(0)[1] if len(studies) > 1 and not studies[0][1].section else None
+    names: list[str] = []
+    plans = [list(_planned(path, study, overrides, trusted, names)) for path, study in studies]
+    titles = [study.title or path.stem for path, study in studies]
+    finished = _finished(titles, plans)
+
+    every = [each for own in finished for each in own]
+    rulings = overview.rulings(every) if len(every) > 1 else []
+    chapters = [
+        Chapter(
+            title,
+            prose(study.text),
+            [overview.without_rulings(each.section) if rulings else each.section for each in own],
+        )
+        for title, (_, study), own in zip(titles, studies, finished, strict=True)
+    ]
+    if rulings and len(chapters) > 1:
+        chapters.append(Chapter(RULINGS_TITLE, rulings, []))
+    elif rulings:
+        chapters[0].sections.append(Section(RULINGS_TITLE, rulings))
+    misses = [
+        f"{each.section.title}: {verdict.text}" for each in every for _, verdict in each.bands if verdict.holds is False
+    ]
+    title = (cover and cover.title) or (titles[0] if len(titles) == 1 else USUAL_TITLE)
+    return Document(title, [*prose(cover.text if cover else ""), *overview.opening(every)], chapters, misses)
+
+
+def _finished(titles: list[str], plans: list[list[Planned]]) -> list[list[Finished]]:
+    named: dict[str, figures.Source] = {}
+    finished: list[list[Finished]] = []
+    with progress_bar("Report", sum(map(len, plans)), "sections") as advance:
+        for number, (title, own) in enumerate(zip(titles, plans, strict=True), 1):
+            notice(f"Running {title}" + f" ({number} of {len(plans)})" * (len(plans) > 1))
+            finished.append([])
+            for plan in own:
+                with _blaming(plan.where):
+                    finished[-1].append(sections.finish(plan, named))
+                advance(1)
+    return finished
 
 
 @contextmanager
@@ -61,15 +74,38 @@ def _blaming(where: str) -> Iterator[None]:
 
 
 def _planned(
-    path: Path, study: experiment.Experiment, overrides: dict[str, Any], trusted: Sequence[Path]
-) -> Iterator[_Planned]:
+    path: Path, study: experiment.Experiment, overrides: dict[str, Any], trusted: Sequence[Path], names: list[str]
+) -> Iterator[Planned]:
+    """`names` are those of the report's sections so far, and gains this file's."""
+    if not study.section:
+        raise BadInput(f"{path} has no [[section]]. Add one, or name this file first of several, as their cover.")
     for number, section in enumerate(study.section, 1):
         where = f"{path}, section {number}"
         with _blaming(where):
             rules = section.rules or study.rules
             _refuse_code([*listed(section.scenario), *listed(rules)], path.parent, trusted)
-            run = _ANALYSES[section.analysis](**section.arguments(), rules=rules, folder=path.parent)
-            yield _Planned(where, section, run, _layered(study.options(), section.options(), overrides))
+            _check_names(section, names)
+            run, lengths = sections.checked(section, rules, path.parent)
+            layers = [study.options(), section.options(), overrides]
+            if section.analysis == "replay":
+                # A replay's trials only say how far to search, so a quick build still tells the same story.
+                layers = [{"seed": layer.get("seed")} for layer in layers if "seed" in layer]
+                layers += [{"trials": section.trials}] * bool(section.trials)
+            labels = lengths | study.own_labels() | section.own_labels()
+            yield Planned(where, section, run, _layered(*layers), labels, section.tables or study.tables or "open")
+
+
+def _check_names(section: experiment.Section, names: list[str]) -> None:
+    if section.name in names:
+        raise BadInput(f"An earlier section also has name = '{section.name}'. Give this one another.")
+    names += [section.name] * bool(section.name)
+    for figure in section.quoted():
+        if figure.section and figure.section not in names:
+            raise BadInput(f"In {{{figure.text}}}: {unknown('earlier section', figure.section, names)}")
+        if not figure.section and (section.is_prose or section.analysis == "replay"):
+            raise BadInput(
+                f"This section has no figures of its own. Give an earlier one a name, and write {{NAME:{figure.text}}}."
+            )
 
 
 def _refuse_code(names: list[str], folder: Path, trusted: Sequence[Path]) -> None:
@@ -88,19 +124,3 @@ def _layered(*layers: dict[str, Any]) -> Options:
         options(**layer)
         chosen |= (_NO_SIZE if layer.keys() & _NO_SIZE.keys() else {}) | layer
     return options(**chosen | (_NO_SIZE if word(chosen.get("method")) == "exact" else {}))
-
-
-def _run(plan: _Planned) -> tuple[Section, int]:
-    """A finished section, and the trials that it took."""
-    section = plan.section
-    with _blaming(plan.where):
-        result = plan.run(plan.options)
-        lead, *rest = result.blocks()
-        chart = [] if section.chart == "none" else [Chart(result.plot(kind=section.chart))]
-    blocks = [*_prose(section.text), lead, *chart, *rest]
-    title = section.title or ", ".join(listed(section.scenario)) or section.analysis
-    return Section(title, blocks, [Data(result.table, result.provenance)]), result.played
-
-
-def _prose(text: str) -> list[Block]:
-    return [Prose(paragraph) for paragraph in re.split(r"\n\s*\n", text.strip()) if paragraph]

@@ -1,25 +1,23 @@
 """Experiment files: a title, some prose, and the questions that a report answers."""
 
+import re
+import shlex
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from simcore import claims, figures
+from simcore.engine.options import fraction
+from simcore.engine.sweep import dotted
 from simcore.errors import BadInput, unknown
 from simcore.files import key, read_toml, word
+from simcore.question import listed
+from simcore.reporting.digits import capital, typed
 
 
-class _Part(BaseModel):
-    """The options for running stand at the top of a file, in a section, or both; the section's win."""
-
+class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
-    text: str = ""
-    rules: list[str] | str | None = None
-    method: str | None = None
-    trials: str | None = None
-    precision: str | None = None
-    seed: str | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -32,6 +30,71 @@ class _Part(BaseModel):
                 raise unknown("key", name, known)
         return {key(name): value for name, value in data.items()}
 
+
+class Claim(_Table):
+    """A statement to confirm or refute, or a question to answer with yes or no."""
+
+    text: str = Field(min_length=1)
+    test: list[str] | str = Field(min_length=1)
+    evidence: str = ""
+
+    @property
+    def is_question(self) -> bool:
+        return self.text.rstrip().endswith("?")
+
+    def parts(self) -> list[claims.Test]:
+        return [claims.read_test(each) for each in listed(self.test)]
+
+
+class Band(_Table):
+    """Where a designer wants a metric to stay, in every cell of the section or in those `at` some settings."""
+
+    text: str = ""
+    metric: str = "success"
+    at: dict[str, Any] = {}
+    low: str | None = None
+    high: str | None = None
+
+    @model_validator(mode="after")
+    def _has_ends(self) -> Self:
+        ends = [fraction(name, end) for name, end in (("low", self.low), ("high", self.high)) if end is not None]
+        if not ends:
+            raise BadInput('A band needs low, high or both, such as: low = "60%"')
+        if ends[0] > ends[-1]:
+            raise BadInput(f"low = {self.low} is above high = {self.high}. Swap them.")
+        return self
+
+    def _place(self) -> list[str]:
+        return [f"{name}={','.join(map(typed, listed(value)))}" for name, value in dotted(self.at)]
+
+    def parts(self) -> list[claims.Test]:
+        figure = f"{{{''.join(self.metric.split())} {shlex.join(self._place())}}}"
+        return [claims.read_test(" <= ".join(filter(None, [self.low, figure, self.high])))]
+
+    def wording(self) -> str:
+        ends = f"{self.low} to {self.high}"
+        if self.low is None or self.high is None:
+            ends = f"at most {self.high}" if self.low is None else f"at least {self.low}"
+        place = f" at {', '.join(self._place())}" * bool(self.at)
+        return f"{self.text.rstrip('. ') or capital(self.metric) + place} (target: {ends})"
+
+
+class _Part(_Table):
+    """These keys stand at the top of a file, in a section, or both; the section's win."""
+
+    title: str = ""
+    text: str = ""
+    rules: list[str] | str | None = None
+    method: str | None = None
+    trials: str | None = None
+    precision: str | None = None
+    seed: str | None = None
+    labels: dict[str, Any] = {}
+    tables: Literal["open", "folded"] | None = None
+
+    def own_labels(self) -> dict[str, str]:
+        return {name: str(label) for name, label in dotted(self.labels)}
+
     def options(self) -> dict[str, Any]:
         return self.model_dump(include={"method", "trials", "precision", "seed"}, exclude_none=True)
 
@@ -43,11 +106,14 @@ _KEYS = {
     "sensitivity": {"scenario", "metrics", "rulings", "global_"},
     "audit": {"scenario"},
     "convert": {"table", "metrics"},
+    "replay": {"scenario", "where", "typical", "trial"},
 }
+_PROSE_KEYS = {"title", "text", "finding", "headline", "claim"}
+_RESULT_KEYS = {"name", "band", "chart", "marks", "growing"}
 
 
 class Section(_Part):
-    title: str = ""
+    name: str = ""
     analysis: str = "odds"
     scenario: str | list[str] | None = None
     settings: dict[str, Any] = {}
@@ -60,9 +126,31 @@ class Section(_Part):
     global_: bool = Field(False, alias="global")
     table: str = "hosts"
     chart: Literal["auto", "curves", "bars", "heatmap", "sides", "none"] = "auto"
+    marks: dict[str, str] | str = {}
+    growing: str = ""
+    where: list[str] | str | None = None
+    typical: bool = False
+    trial: str | None = None
+    finding: str = ""
+    headline: bool = False
+    claim: list[Claim] = []
+    band: list[Band] = []
+
+    @property
+    def is_prose(self) -> bool:
+        """It runs nothing, though it may quote earlier sections."""
+        return self.model_fields_set <= _PROSE_KEYS and bool(self.text or self.finding or self.claim)
+
+    def quoted(self) -> list[figures.Figure]:
+        judged: list[Claim | Band] = [*self.claim, *self.band]
+        texts = [self.finding, *(claim.evidence for claim in self.claim)]
+        tested = [figure for each in judged for test in each.parts() for figure in test.figures]
+        return [*(figure for text in texts for figure in figures.figures_in(text)), *tested]
 
     @model_validator(mode="after")
     def _fits_its_analysis(self) -> Self:
+        if self.is_prose:
+            return self
         self.analysis = word(self.analysis)
         if self.analysis not in _KEYS:
             raise unknown("analysis", self.analysis, _KEYS)
@@ -71,6 +159,14 @@ class Section(_Part):
                 raise BadInput(f"'{name.rstrip('_')}' would be ignored. It goes with analysis = {' or '.join(takers)}.")
         if self.analysis not in ("audit", "convert") and not isinstance(self.scenario, str):
             raise BadInput('It needs one scenario, such as: scenario = "ransack"')
+        if self.analysis == "replay" and (idle := sorted(self.model_fields_set & _RESULT_KEYS)):
+            raise BadInput(f"'{idle[0]}' would be ignored: a replay has no figures and no chart. Leave it out.")
+        if self.marks and self.chart == "none":
+            raise BadInput("'marks' would be ignored: the section has no chart. Leave it out.")
+        if self.name:
+            self.name = word(self.name)
+            if not re.fullmatch(r"[\w-]+", self.name):
+                raise BadInput(f"name = '{self.name}' cannot be quoted. Use letters, digits and dashes.")
         return self
 
     def arguments(self) -> dict[str, Any]:
@@ -80,8 +176,8 @@ class Section(_Part):
 
 class Experiment(_Part):
     format_version: Literal[1] = 1
-    title: str = ""
-    section: list[Section] = Field(min_length=1)
+    section: list[Section] = []
+    """With none, the file is a cover: it gives a report of several files its title and its opening."""
 
 
 def read_experiment(path: Path) -> Experiment:
@@ -89,7 +185,7 @@ def read_experiment(path: Path) -> Experiment:
         return Experiment.model_validate(read_toml(path))
     except ValidationError as error:
         first = error.errors()[0]
-        where = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"][:3])
+        where = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"][:4])
         raise BadInput(f"{path}{', ' if where else ''}{where}: {first['msg'].removeprefix('Value error, ')}") from None
 
 

@@ -1,6 +1,5 @@
 """An audit as a chart: the evidence for its leading findings, a panel each."""
 
-import textwrap
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
@@ -14,7 +13,7 @@ from simcore.engine.odds import Grid
 from simcore.reporting.audit_text import NOUNS, grouped, summary
 from simcore.reporting.canvas import COLORS, canvas
 from simcore.reporting.digits import capital, settings_text
-from simcore.reporting.odds_charts import draw_series, numeric
+from simcore.reporting.odds_charts import draw_series, numeric, panel_title
 
 MOST_PANELS = 8
 
@@ -47,5 +46,5 @@ def chart(audit: Audit, chosen: Sequence[Measure]) -> Figure:
                 else dict(zip([finding.setting], finding.values, strict=False))
             )
             title = f"{capital(NOUNS[finding.kind])}: {finding.sweep.scenario.name}, {finding.measure.name}"
-            axes.set_title(textwrap.fill(title + f" ({where})" * bool(where), 52))
+            panel_title(axes, title + f" ({where})" * bool(where))
     return figure

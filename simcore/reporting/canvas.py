@@ -1,7 +1,9 @@
 """The one style of all charts, and saving them."""
 
+import math
 import textwrap
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -9,21 +11,31 @@ from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter
 
 from simcore.errors import unknown
 from simcore.files import write_whole
+from simcore.reporting.name_text import value_words
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
+IN_ORDER = [COLORS[0], COLORS[5], "#D9DEE3", COLORS[4], COLORS[1], "#000000", COLORS[3], COLORS[2]]
+"""For words that run from one extreme to the other, as a run's outcomes do."""
 MARKERS = "osD^vP*X"
-MUTED = "#C5CED6"
+INK, GRAY, MUTED = "#14202B", "#56616B", "#C5CED6"
 PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.6g}%")
 POINTS = FuncFormatter(lambda share, _: f"{100 * share:+.6g}" if abs(share) > 1e-12 else "0")
 FORMATS = ("png", "svg", "pdf")
 WIDTH = 8.0
+# Matplotlib's own font has no Chinese, Japanese or Korean. Those of these that are installed fill in.
+_FALLBACKS = ["Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS"]
+_MISSING_GLYPH = "(Glyph .* missing from|Matplotlib currently does not support)"
 _STYLE: Any = {
+    "font.family": ["sans-serif", *sorted(set(_FALLBACKS) & set(get_font_names()))],
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -41,26 +53,96 @@ _STYLE: Any = {
 class Picture(Figure):
     """A figure that a notebook shows without pyplot."""
 
+    body = 0.0
+    """Its height below the titles, in inches."""
+    about = ""
+    """What is plotted, under the title."""
+
     def _repr_png_(self) -> bytes:
         return encoded(self, "png", dpi=100)
 
 
 @contextmanager
-def canvas(title: str, panels: int, height: float = 3.6, columns: int = 2) -> Iterator[tuple[Figure, list[Axes]]]:
-    """A titled figure of panels, each `height` inches high."""
-    columns = min(panels, columns)
+def canvas(
+    title: str, panels: int, height: float = 3.6, columns: int = 2, about: str = ""
+) -> Iterator[tuple[Figure, list[Axes]]]:
+    """A figure of panels, each `height` inches high. The title is the finding, and `about` says what is plotted."""
+    columns = 3 if columns == 2 and panels in (3, 6, 9) else min(panels, columns)
     rows = -(-panels // columns)
     with rc_context(_STYLE):
-        figure = Picture(figsize=(WIDTH * (1.25 if columns > 1 else 1), rows * height + 0.6), layout="constrained")
-        figure.suptitle(textwrap.fill(title, 76), x=0.01, ha="left", fontsize=12, fontweight="bold")
+        figure = Picture(figsize=(WIDTH * (1.25 if columns > 1 else 1), 1))
+        figure.body, figure.about = rows * height + 0.2, about
+        retitle(figure, title)
         yield figure, [figure.add_subplot(rows, columns, panel + 1) for panel in range(panels)]
 
 
-def encoded(figure: Figure, format: str, dpi: int = 150) -> bytes:
-    data = BytesIO()
+def retitle(figure: Figure, title: str) -> None:
+    """The figure grows to fit its titles, so that a long one never squeezes the panels."""
+    assert isinstance(figure, Picture)
+    width = figure.get_figwidth()
+    title, about = textwrap.fill(title, int(9.2 * width)), textwrap.fill(figure.about, int(13 * width))
+    upper = 0.14 + 0.21 * len(title.splitlines())
+    height = figure.body + upper + 0.17 * len(about.splitlines()) + 0.04
+    figure.set_figheight(height)
+    figure.set_layout_engine(ConstrainedLayoutEngine(rect=(0, 0, 1, figure.body / height)))
     with rc_context(_STYLE):
-        figure.savefig(data, format=format, dpi=dpi, metadata={"Date": None} if format == "svg" else None)
-    return data.getvalue()
+        heading = figure.suptitle(title, x=0.01, y=1 - 0.08 / height, ha="left", fontsize=12, fontweight="bold")
+        for old in [text for text in figure.texts if text is not heading]:
+            old.remove()
+        figure.text(0.01, 1 - upper / height, about, va="top", fontsize=9.5, color=GRAY)
+
+
+def mark(figure: Figure, levels: Mapping[float, str]) -> None:
+    """Rule a line across each panel at each level, such as a trigger step, and name it in the margin."""
+    with rc_context(_STYLE):
+        for axes in figure.axes:
+            for level in levels:
+                axes.axhline(level, color=COLORS[1], linestyle="--", linewidth=0.9)
+            low, high = min(axes.get_ylim()[0], *levels), max(axes.get_ylim()[1], 1.04 * max(levels))
+            axes.set_ylim(low, high)
+            place = -math.inf
+            for level, name in sorted(levels.items()):
+                place = max((level - low) / (high - low), place + 0.06)  # Close levels push their names apart.
+                text = textwrap.shorten(name, 44, placeholder="…")
+                axes.text(1.01, place, text, transform=axes.transAxes, va="center", fontsize=9, color=INK)
+
+
+def columns_of(axes: Axes) -> int:
+    """How many panels stand side by side in its figure."""
+    grid = axes.get_gridspec()
+    return grid.ncols if grid else 1
+
+
+def ticks(axes: Axes, values: list[Any]) -> None:
+    """Words along the bottom: wrapped if that makes them fit, and otherwise slanted."""
+    every = math.ceil(len(values) / 24)
+    labels = [value_words(value) for value in values[::every]]
+    room = int({1: 72, 2: 44}.get(columns_of(axes), 28) / len(labels))
+    wrapped = [textwrap.wrap(label, max(room - 1, 1), break_long_words=False) or [""] for label in labels]
+    if all(len(lines) <= 3 and max(map(len, lines)) <= max(room, 2) for lines in wrapped):
+        axes.set_xticks(range(0, len(values), every), ["\n".join(lines) for lines in wrapped])
+    else:
+        axes.set_xticks(range(0, len(values), every), labels, rotation=40, ha="right", rotation_mode="anchor")
+
+
+def ink_on(color: Any) -> str:
+    red, green, blue = to_rgb(color)
+    return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else INK
+
+
+def encoded(figure: Figure, format: str, dpi: int = 150) -> bytes:
+    def drawn(on_missing: Any, style: Any) -> bytes:
+        data = BytesIO()
+        with rc_context(_STYLE | style), warnings.catch_warnings():
+            warnings.filterwarnings(on_missing, _MISSING_GLYPH)
+            figure.savefig(data, format=format, dpi=dpi, metadata={"Date": None} if format == "svg" else None)
+        return data.getvalue()
+
+    try:
+        return drawn("error", {})
+    except UserWarning:
+        # No font here has some letter, so an SVG leaves its text to the reader's fonts.
+        return drawn("ignore", {"svg.fonttype": "none"})
 
 
 def format_of(path: Path) -> str:

@@ -1,7 +1,9 @@
 """A comparison as a chart of its differences: bars for one case, curves over a sweep, a heat map over two."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -13,11 +15,14 @@ from simcore.analysis.comparison import Comparison
 from simcore.engine.metrics import Measure
 from simcore.engine.odds import Grid
 from simcore.errors import BadInput
-from simcore.reporting.canvas import COLORS, POINTS, canvas
-from simcore.reporting.comparison_text import change, name
+from simcore.reporting.canvas import COLORS, INK, POINTS, canvas
+from simcore.reporting.comparison_text import change, finding, name
 from simcore.reporting.digits import capital, joined
-from simcore.reporting.odds_charts import draw_heat_map, draw_series, numeric, refuse_panels
-from simcore.reporting.odds_text import headline, place
+from simcore.reporting.name_text import case_words
+from simcore.reporting.odds_charts import draw_heat_map, draw_series, legend, numeric, panel_title, refuse_panels
+from simcore.reporting.odds_text import headline
+
+Titled = Callable[..., AbstractContextManager[tuple[Figure, list[Axes]]]]
 
 
 def chart(result: Comparison, chosen: Sequence[Measure], kind: str) -> Figure:
@@ -25,16 +30,18 @@ def chart(result: Comparison, chosen: Sequence[Measure], kind: str) -> Figure:
     columns = [result.measures.index(each) for each in wanted]
     variants = range(1, len(result.variants))
     ours = joined([name(result, variant) for variant in variants], 3)
-    title = f"What changes with {ours}, against {name(result, 0)} ({result.scenario.name})"
+    about = f"What changes with {ours}, against {name(result, 0)} ({result.scenario.name})"
+    title = finding(result, 1) if len(variants) == 1 and columns[0] == 0 else about
+    titled = partial(canvas, title, about=about * (title != about))
     if kind == "heatmap" and len(result.cases) < 2:
         raise BadInput("A heat map needs two swept settings. Sweep another, or draw curves or bars.")
     if not result.cases:
-        return _one_case(result, title, columns)
+        return _one_case(result, titled, columns)
     if len(result.cases) > 1:
-        return _heat_maps(result, title, columns)
+        return _heat_maps(result, titled, columns)
     (across,) = result.cases.items()
     refuse_panels(len(columns))
-    with canvas(title, len(columns)) as (figure, panels):
+    with titled(len(columns)) as (figure, panels):
         for axes, column in zip(panels, columns, strict=True):
             value, error, measure = result.difference[..., column], result.error[..., column], result.measures[column]
             lines = {
@@ -42,11 +49,12 @@ def chart(result: Comparison, chosen: Sequence[Measure], kind: str) -> Figure:
                 for v in variants
             }
             draw_series(
-                axes, measure, lines, across, kind if kind != "auto" else "curves" if numeric(across) else "bars"
+                axes, measure, lines, across, kind if kind != "auto" else "curves" if numeric(across) else "bars", False
             )
-            axes.axhline(0, color="#14202B", linewidth=0.8)
+            axes.axhline(0, color=INK, linewidth=0.8)
             axes.autoscale(axis="y")
-            axes.set(title=textwrap.fill(capital(measure.label), 52), ylabel=_unit(measure))
+            axes.set_ylabel(_unit(measure))
+            panel_title(axes, capital(measure.label))
             if measure.is_probability:
                 axes.yaxis.set_major_formatter(POINTS)
         _legend(figure, panels[0], len(variants))
@@ -59,14 +67,14 @@ def _unit(measure: Measure) -> str:
 
 def _legend(figure: Figure, axes: Axes, entries: int) -> None:
     if entries > 1:
-        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower left", ncols=min(entries, 4))
+        legend(figure, axes)
 
 
-def _one_case(result: Comparison, title: str, columns: list[int]) -> Figure:
+def _one_case(result: Comparison, titled: Titled, columns: list[int]) -> Figure:
     """Chances share a panel, and numbers another."""
     groups = [[c for c in columns if result.measures[c].is_probability == chance] for chance in (True, False)]
     groups, count = [group for group in groups if group], len(result.variants) - 1
-    with canvas(title, len(groups), 1.1 + (0.2 + 0.2 * count) * max(map(len, groups))) as (figure, panels):
+    with titled(len(groups), 1.1 + (0.2 + 0.2 * count) * max(map(len, groups))) as (figure, panels):
         for axes, group in zip(panels, groups, strict=True):
             for variant in range(1, count + 1):
                 bars = axes.barh(
@@ -82,20 +90,20 @@ def _one_case(result: Comparison, title: str, columns: list[int]) -> Figure:
             axes.set(xlabel=_unit(result.measures[group[0]]), ylim=(max(map(len, groups)) - 0.5, -0.5))
             axes.use_sticky_edges = False
             axes.margins(x=0.25)
-            axes.axvline(0, color="#14202B", linewidth=0.8)
+            axes.axvline(0, color=INK, linewidth=0.8)
             if result.measures[group[0]].is_probability:
                 axes.xaxis.set_major_formatter(POINTS)
         _legend(figure, panels[0], count)
     return figure
 
 
-def _heat_maps(result: Comparison, title: str, columns: list[int]) -> Figure:
+def _heat_maps(result: Comparison, titled: Titled, columns: list[int]) -> Figure:
     *outer, down, across = result.cases.items()
     cases = np.arange(result.difference.shape[1]).reshape([len(values) for values in result.cases.values()])
     panels = list(product(columns, range(1, len(result.variants)), np.ndindex(cases.shape[:-2])))
     refuse_panels(len(panels))
     height = max(2.4, 1.4 + 0.3 * min(len(down[1]), 24))
-    with canvas(title, len(panels), height, 1 if len(across[1]) > 6 else 2) as (figure, every):
+    with titled(len(panels), height, 1 if len(across[1]) > 6 else 2) as (figure, every):
         for axes, (column, variant, at) in zip(every, panels, strict=True):
             measure, own = result.measures[column], cases[at]
             scale = CenteredNorm(0, np.abs(np.nan_to_num(result.difference[..., column])).max() or 1)
@@ -106,11 +114,8 @@ def _heat_maps(result: Comparison, title: str, columns: list[int]) -> Figure:
             draw_heat_map(
                 axes, result.difference[variant, own, column], down, across, colors, scale, labels.item, format
             )
-            parts = [capital(measure.label), name(result, variant) * (len(result.variants) > 2), place(dict(outer), at)]
+            case = case_words({path: values[i] for (path, values), i in zip(outer, at, strict=True)})
+            parts = [capital(measure.label), name(result, variant) * (len(result.variants) > 2), case]
             key = "; blue helps and red hurts" * bool(measure.sign)
-            axes.set_title(
-                textwrap.fill(
-                    f"{', '.join(filter(None, parts))} ({_unit(measure).lower()}{key})", 52 if len(panels) > 1 else 90
-                )
-            )
+            panel_title(axes, f"{', '.join(filter(None, parts))} ({_unit(measure).lower()}{key})")
     return figure

@@ -90,10 +90,10 @@ def settings_text(values: dict[str, Any]) -> str:
     return ", ".join(f"{name}={typed(value)}" for name, value in values.items())
 
 
-def joined(words: list[str], most: int = 8) -> str:
+def joined(words: list[str], most: int = 8, last: str = "and") -> str:
     """A list in a sentence."""
     words = words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def counted(count: int, noun: str) -> str:

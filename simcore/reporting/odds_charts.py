@@ -16,12 +16,15 @@ from matplotlib.ticker import Formatter, MaxNLocator
 from simcore.engine.metrics import Measure, measures
 from simcore.engine.odds import Grid, Odds
 from simcore.errors import BadInput
-from simcore.reporting.canvas import COLORS, MARKERS, MUTED, PERCENT, canvas
-from simcore.reporting.digits import capital, typed
-from simcore.reporting.odds_text import cell, headline, place
+from simcore.reporting import outcome_charts
+from simcore.reporting.canvas import COLORS, MARKERS, MUTED, PERCENT, canvas, columns_of, ink_on, ticks
+from simcore.reporting.digits import capital
+from simcore.reporting.name_text import case_words, setting_words, value_words
+from simcore.reporting.odds_text import cell, finding, headline, subject
 
 MOST_PANELS = 16
 MOST_CURVES = 5
+MOST_LABELLED_BARS = 16
 Dimension = tuple[str, list[Any]]
 
 
@@ -29,6 +32,10 @@ def chart(odds: Odds, chosen: Sequence[Measure] = (), kind: str = "auto") -> Fig
     if not odds.dimensions:
         return _one_answer(odds, chosen or odds.measures)
     wanted, dimensions = list(chosen or headline(odds)), list(odds.dimensions.items())
+    if kind == "auto" and outcome_charts.is_stack(odds, wanted):
+        return outcome_charts.stacked(odds, wanted)
+    if kind == "auto" and outcome_charts.is_spread(odds, wanted):
+        return outcome_charts.spread(odds, wanted)
     if len(dimensions) == 1:
         return _one_sweep(odds, wanted, dimensions[0], kind)
 
@@ -39,21 +46,24 @@ def chart(odds: Odds, chosen: Sequence[Measure] = (), kind: str = "auto") -> Fig
     refuse_panels(len(panels))
     if kind == "auto":
         few = len(series[1]) <= (MOST_CURVES if numeric(series) else len(COLORS))
-        kind = "curves" if few and numeric(across) else "heatmap"
+        kind = "curves" if few and numeric(across) else "bars" if few and series[0] == "rules" else "heatmap"
     height = max(2.4, 1.2 + 0.3 * min(len(series[1]), 24)) if kind == "heatmap" else 3.6
     wide = kind == "heatmap" and len(across[1]) > 6
-    with canvas(_title(odds, wanted), len(panels), height, 1 if wide else 2) as (figure, axes):
+    title, about = finding(odds, wanted[0]), _about(odds, wanted)
+    with canvas(title, len(panels), height, 1 if wide else 2, about) as (figure, axes):
         for panel, (measure, at) in zip(axes, panels, strict=True):
             grid = Grid(*(column.transpose(order)[at] for column in odds.grid(measure)))
-            titles = [capital(measure.label)] * (len(wanted) > 1) + [place(dict(outer), at)] * bool(outer)
-            panel.set_title(textwrap.fill(", ".join(titles), 52))
+            case = case_words({name: values[i] for (name, values), i in zip(outer, at, strict=True)})
+            panel_title(panel, "; ".join(filter(None, [capital(measure.label) * (len(wanted) > 1), case])))
             if kind == "heatmap":
                 _heat_map(panel, measure, grid, series, across, np.nanmax(odds.grid(measure).estimate))
             else:
-                lines = {typed(value): Grid(*(column[i] for column in grid)) for i, value in enumerate(series[1])}
+                lines = {value_words(own): Grid(*(column[i] for column in grid)) for i, own in enumerate(series[1])}
                 draw_series(panel, measure, lines, across, kind)
         if kind != "heatmap":
-            figure.legend(*axes[0].get_legend_handles_labels(), title=words(series[0]), loc="outside right center")
+            for measure in wanted:
+                _same_scale([panel for panel, (own, _) in zip(axes, panels, strict=True) if own == measure])
+            legend(figure, axes[0], setting_words(series[0]))
     return figure
 
 
@@ -61,22 +71,34 @@ def numeric(dimension: Dimension) -> bool:
     return all(type(value) is int for value in dimension[1])
 
 
-def words(name: str) -> str:
-    return capital(name.removeprefix("rules.").replace("_", " ").replace(".", " ")) if name != "tn" else "TN"
+def _about(odds: Odds, shown: Sequence[Measure]) -> str:
+    return subject(odds, "; ".join(each.label for each in shown[:4]) + "; …" * (len(shown) > 4))
 
 
-def _title(odds: Odds, shown: Sequence[Measure]) -> str:
-    subject = shown[0].label if len(shown) == 1 else shown[0].field.help
-    rules = "" if len(odds.runs) > 1 else f", {odds.runs[0].sweep.ruleset.name} rules"
-    if len({measure.metric for measure in shown}) > 1:
-        return f"{capital(odds.scenario.name.replace('-', ' '))}{rules}"
-    return f"{capital(subject)} ({odds.scenario.name}{rules})"
+def panel_title(axes: Axes, text: str) -> None:
+    axes.set_title(textwrap.fill(text, 96 // columns_of(axes)))
+
+
+def legend(figure: Figure, axes: Axes, title: str | None = None) -> None:
+    """One key for all the panels, in as many columns as its longest name allows."""
+    handles, labels = axes.get_legend_handles_labels()
+    columns = max(int(11 * figure.get_figwidth() / (max(map(len, labels), default=0) + 6)), 1)
+    figure.legend(handles, labels, title=title, loc="outside lower left", ncols=columns, alignment="left")
+
+
+def _same_scale(panels: list[Axes]) -> None:
+    lows, highs = zip(*(panel.get_ylim() for panel in panels), strict=True)
+    for panel in panels:
+        panel.set_ylim(min(lows), max(highs))
 
 
 def _one_answer(odds: Odds, wanted: Sequence[Measure]) -> Figure:
     counted = next((measure for measure in wanted if measure.field.type is int), None)
     if counted is None:
-        with canvas(_title(odds, wanted), 1, 1 + 0.4 * len(wanted)) as (figure, (axes,)):
+        with canvas(finding(odds, wanted[0]), 1, 1 + 0.4 * len(wanted), about=_about(odds, wanted)) as (
+            figure,
+            (axes,),
+        ):
             grids = [odds.grid(measure) for measure in wanted]
             labels = [textwrap.fill(capital(measure.label), 36) for measure in wanted]
             bars = axes.barh(labels, [grid.estimate for grid in grids], color=COLORS[0])
@@ -90,7 +112,7 @@ def _one_answer(odds: Odds, wanted: Sequence[Measure]) -> Figure:
     rows = odds.distribution(counted.metric)
     rows = rows[rows["at_least"] >= 1e-4]  # An exploding die's tail would flatten the rest.
     values = rows["value"].to_numpy()
-    with canvas(_title(odds, [mean]), 1) as (figure, (axes,)):
+    with canvas(finding(odds, counted), 1, about=_about(odds, [mean])) as (figure, (axes,)):
         met = counted.of(values) if counted.is_probability else np.ones(len(values), bool)
         step = max(int(np.gcd.reduce(np.diff(values))), 1)
         colors = np.where(met, COLORS[0], MUTED)
@@ -112,18 +134,22 @@ def _one_sweep(odds: Odds, wanted: list[Measure], across: Dimension, kind: str) 
         raise BadInput("A heat map needs two swept settings. Sweep another, or draw curves or bars.")
     chances = [measure for measure in wanted if measure.is_probability]
     panels = [chances] * bool(chances) + [[measure] for measure in wanted if not measure.is_probability]
-    with canvas(_title(odds, wanted), len(panels)) as (figure, axes):
+    with canvas(finding(odds, wanted[0]), len(panels), about=_about(odds, wanted)) as (figure, axes):
         for panel, shown in zip(axes, panels, strict=True):
             lines = {capital(measure.label): odds.grid(measure) for measure in shown}
             draw_series(
                 panel, shown[0], lines, across, kind if kind != "auto" else "curves" if numeric(across) else "bars"
             )
         if chances and len(wanted) > 1:
-            figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower left", ncols=2)
+            legend(figure, axes[0])
     return figure
 
 
-def draw_series(axes: Axes, measure: Measure, lines: dict[str, Grid], across: Dimension, kind: str) -> None:
+def draw_series(
+    axes: Axes, measure: Measure, lines: dict[str, Grid], across: Dimension, kind: str, figures: bool = True
+) -> None:
+    """With `figures`, bars carry their values where there is room."""
+    highest = np.nan_to_num([grid.estimate for grid in lines.values()]).max()
     name, values = across
     on_scale = kind == "curves" and numeric(across)
     x = np.array(values) if on_scale else np.arange(len(values))
@@ -138,26 +164,26 @@ def draw_series(axes: Axes, measure: Measure, lines: dict[str, Grid], across: Di
             axes.fill_between(x[order], low, high, color=color, alpha=0.2, linewidth=0)
         else:
             width, error = 0.8 / len(lines), np.maximum([value - low, high - value], 0)
-            axes.bar(x + width * (i + 0.5) - 0.4, value, width * 0.92, yerr=error, color=color, label=label)
+            bars = axes.bar(x + width * (i + 0.5) - 0.4, value, width * 0.92, yerr=error, color=color, label=label)
+            if figures and len(x) * len(lines) * columns_of(axes) <= MOST_LABELLED_BARS:
+                most = 0 if measure.is_probability and highest > 0.1 else 1
+                texts = [cell(measure, grid, (at,), most) for at in order]
+                axes.bar_label(bars, texts, padding=2, fontsize=8)
     if on_scale:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     else:
         ticks(axes, values)
     axes.set(
-        xlabel=words(name), ylabel="Chance" if measure.is_probability else textwrap.fill(capital(measure.label), 36)
+        xlabel=setting_words(name),
+        ylabel="Chance" if measure.is_probability else textwrap.fill(capital(measure.label), 36),
     )
-    axes.set_ylim(bottom=min(axes.dataLim.y0, 0))
+    axes.margins(y=0.1)
+    axes.set_ylim(bottom=None if axes.dataLim.y0 < 0 else 0)
     if measure.is_probability:
-        axes.set_ylim(top=1 if axes.dataLim.y1 > 0.5 else None)
+        if axes.dataLim.y1 > 0.7:
+            axes.set_ylim(top=1.07 if axes.texts else 1)
         axes.yaxis.set_major_formatter(PERCENT)
     axes.grid(axis="y")
-
-
-def ticks(axes: Axes, values: list[Any]) -> None:
-    every = math.ceil(len(values) / 24)
-    labels = [typed(value) for value in values[::every]]
-    crowded = len(labels) * max(map(len, labels)) > 50 and max(map(len, labels)) > 3
-    axes.set_xticks(range(0, len(values), every), labels, rotation=30 * crowded, ha="right" if crowded else "center")
 
 
 def _heat_map(axes: Axes, measure: Measure, grid: Grid, down: Dimension, across: Dimension, highest: float) -> None:
@@ -182,18 +208,18 @@ def draw_heat_map(
     shades = colormaps[colors].with_extremes(bad="#EEEEEE")
     image = axes.imshow(values, cmap=shades, norm=scale, aspect="auto", interpolation="nearest")
     rows, columns = values.shape
-    axes.set(xlabel=words(across[0]), ylabel=words(down[0]))
+    axes.set(xlabel=setting_words(across[0]), ylabel=setting_words(down[0]))
     ticks(axes, across[1])
     every = math.ceil(rows / 24)
-    axes.set_yticks(range(0, rows, every), [typed(value) for value in down[1][::every]])
+    axes.set_yticks(range(0, rows, every), [value_words(value) for value in down[1][::every]])
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     if columns > 16 or rows > 24:
         axes.figure.colorbar(image, ax=axes, format=format)
         return
     for at in np.ndindex(rows, columns):
-        dark = np.dot(shades(scale(values[at]))[:3], (0.3, 0.59, 0.11)) < 0.5
-        axes.text(at[1], at[0], label(at), ha="center", va="center", fontsize=8.5, color="white" if dark else "#14202B")
+        ink, size = ink_on(shades(scale(values[at]))), 8.5 if columns * columns_of(axes) <= 14 else 7.5
+        axes.text(at[1], at[0], label(at), ha="center", va="center", fontsize=size, color=ink, in_layout=False)
 
 
 def refuse_panels(count: int) -> None:

@@ -13,9 +13,11 @@ from simcore.engine.run import worst_of
 from simcore.engine.sweep import Sweep
 from simcore.reporting.blocks import Block, Lead, Note, Table
 from simcore.reporting.digits import GRID_DECIMALS, NOT_APPLICABLE, capital, figure, interval, joined, typed
+from simcore.reporting.name_text import label_of, value_words
 
 MOST_CELLS_SHOWN = 5_000
 MOST_COLUMNS = 12
+RULINGS = "Rulings that this depends on"
 
 
 def odds_blocks(odds: Odds) -> list[Block]:
@@ -33,11 +35,17 @@ def cell(measure: Measure, grid: Grid, at: tuple[Any, ...], most: int = 8) -> st
 
 
 def place(names: dict[str, list[Any]], at: tuple[Any, ...]) -> str:
-    return ", ".join(f"{name}={typed(values[i])}" for (name, values), i in zip(names.items(), at, strict=True))
+    return ", ".join(f"{name}={label_of(values[i])}" for (name, values), i in zip(names.items(), at, strict=True))
 
 
-def finding(odds: Odds) -> str:
-    measure = odds.measures[0]
+def subject(odds: Odds, what: str) -> str:
+    """What a chart shows, and of which scenario and rules."""
+    rules = joined([value_words(run.sweep.ruleset.name) for run in odds.runs])
+    return f"{capital(what)} ({odds.scenario.name}; {rules} rules)"
+
+
+def finding(odds: Odds, measure: Measure | None = None) -> str:
+    measure = measure or odds.measures[0]
     grid, label = odds.grid(measure), capital(measure.label)
     if odds.dimensions or measure.field.type is not bool or measure.label != measure.field.help:
         label += ":"
@@ -97,8 +105,8 @@ def _marked(measure: Measure, grid: Grid) -> Any:
 
 
 def matrix(title: str, corner: str, rows: list[Any], columns: list[Any], words: Any) -> Table:
-    body = [[typed(row), *line] for row, line in zip(rows, words, strict=True)]
-    return Table(title, [corner, *map(typed, columns)], body, numeric=range(1, len(columns) + 1))
+    body = [[label_of(row), *line] for row, line in zip(rows, words, strict=True)]
+    return Table(title, [corner, *map(label_of, columns)], body, numeric=range(1, len(columns) + 1))
 
 
 def _one_sweep(odds: Odds) -> Table:
@@ -183,22 +191,30 @@ def odds_assumptions(odds: Odds) -> list[Block]:
 def assumptions(sweeps: Sequence[Sweep], varying: Collection[str] = ()) -> list[Block]:
     """The settings that were not swept, any of the sources' numbers that were changed, and the rulings."""
     blocks: list[Block] = []
-    rulings: dict[str, dict[str, str]] = {}
-    meanings = {}
     for sweep in sweeps:
-        shown = []
-        for path, value in sweep.values.items():
-            if (field := sweep.fields[path]).role == "ruling":
-                name = path.removeprefix("rules.")
-                rulings.setdefault(name, {})[sweep.ruleset.name] = typed(value)
-                meanings[name] = field.help + (" (an assumption)" if field.assumed else "")
-            elif path not in varying and ("." not in path or path in sweep.fixed or path in sweep.swept):
-                shown.append(f"{path}={typed(value)}")
+        shown = [
+            f"{path}={typed(value)}"
+            for path, value in sweep.values.items()
+            if path not in varying and ("." not in path or path in sweep.fixed or path in sweep.swept)
+        ]
         blocks.append(
             Note(f"{sweep.scenario.name} under {sweep.ruleset.name}{': ' if shown else ''}{', '.join(shown)}.")
         )
-    names = [sweep.ruleset.name for sweep in sweeps]
+    table = rulings_table(sweeps)
+    return [*blocks, *[table] * bool(table.rows)]
+
+
+def rulings_table(sweeps: Sequence[Sweep], overridden: bool = True) -> Table:
+    """Without `overridden`, it leaves out each ruling that a sweep sets for itself."""
+    rulings: dict[str, dict[str, str]] = {}
+    meanings = {}
+    for sweep in sweeps:
+        for path, value in sweep.values.items():
+            field = sweep.fields[path]
+            if field.role == "ruling" and (overridden or path not in sweep.fixed | sweep.swept):
+                name = path.removeprefix("rules.")
+                rulings.setdefault(name, {})[sweep.ruleset.name] = typed(value)
+                meanings[name] = field.help + (" (an assumption)" if field.assumed else "")
+    names = list(dict.fromkeys(sweep.ruleset.name for sweep in sweeps))
     rows = [[name, *(values.get(rules, "") for rules in names), meanings[name]] for name, values in rulings.items()]
-    if rows:
-        blocks.append(Table("Rulings that this depends on", ["ruling", *names, "meaning"], rows, aside=True))
-    return blocks
+    return Table(RULINGS, ["ruling", *names, "meaning"], rows, aside=True)

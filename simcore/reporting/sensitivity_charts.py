@@ -10,11 +10,12 @@ from simcore.analysis.comparison import SAME
 from simcore.analysis.sensitivity import DEAD, Sensitivity
 from simcore.analysis.shares import Shares
 from simcore.engine.metrics import Measure
-from simcore.reporting.canvas import COLORS, PERCENT, POINTS, canvas
+from simcore.reporting.canvas import COLORS, INK, PERCENT, POINTS, canvas
 from simcore.reporting.digits import GRID_DECIMALS, capital, signed, typed
-from simcore.reporting.sensitivity_text import base_text, rows_of, shares_finding
+from simcore.reporting.name_text import setting_words
+from simcore.reporting.sensitivity_text import base_text, finding, rows_of, shares_finding
 
-MOST_SETTINGS = 16
+MOST_SETTINGS = 14
 
 
 def tornado(result: Sensitivity, chosen: Sequence[Measure]) -> Figure:
@@ -25,9 +26,10 @@ def tornado(result: Sensitivity, chosen: Sequence[Measure]) -> Figure:
     shown = ([name for name in ranked if name in moving] or ranked)[:MOST_SETTINGS]
     steps = [[row for row in rows if row.setting == name] for name in shown]
     kind = "ruling" if result.rulings else "stat"
-    title = f"{capital(measure.label)}: what each {kind} does to {base_text(result, column)} "
-    title += f"({result.sweep.scenario.name}, {result.sweep.ruleset.name} rules)"
-    with canvas(title, 1, 1.3 + 0.2 * sum(max(len(own), 1.5) for own in steps)) as (figure, (axes,)):
+    about = f"{capital(measure.label)}: what each {kind} does to {base_text(result, column)} "
+    about += f"({result.sweep.scenario.name}, {result.sweep.ruleset.name} rules)"
+    height = 1.3 + 0.2 * sum(max(len(own), 1.5) for own in steps)
+    with canvas(about if column else finding(result), 1, height, about=about * (not column)) as (figure, (axes,)):
         top, middles = 0.0, []
         for own in steps:
             change = np.array([row.difference for row in own])
@@ -48,7 +50,7 @@ def tornado(result: Sensitivity, chosen: Sequence[Measure]) -> Figure:
                 text.set_fontweight("bold" if row.mark else "normal")
             middles.append(top + (len(own) - 1) / 2)
             top += len(own) + 0.6
-        axes.set_yticks(middles, [f"{own[0].setting.removeprefix('rules.')} ({typed(own[0].base)})" for own in steps])
+        axes.set_yticks(middles, [f"{setting_words(own[0].setting)} ({typed(own[0].base)})" for own in steps])
         reach = max(abs(row.difference) + row.difference_high - row.difference for row in rows) or 1
         reach *= 1.9 if result.rulings else 1.5
         axes.set(
@@ -56,7 +58,7 @@ def tornado(result: Sensitivity, chosen: Sequence[Measure]) -> Figure:
             ylim=(top - 0.8, -0.8),
             xlabel="Change" + ", in percentage points" * measure.is_probability,
         )
-        axes.axvline(0, color="#14202B", linewidth=0.8)
+        axes.axvline(0, color=INK, linewidth=0.8)
         if measure.is_probability:
             axes.xaxis.set_major_formatter(POINTS)
         if len(shown) < len(ranked):
@@ -72,7 +74,7 @@ def share_bars(result: Shares, chosen: Sequence[Measure]) -> Figure:
     rows = rows_of(result, column)[:MOST_SETTINGS]
     title = capital(result.measures[column].label) if column else shares_finding(result)
     with canvas(title, 1, 1.4 + 0.32 * len(rows)) as (figure, (axes,)):
-        names = [row.setting for row in rows]
+        names = [setting_words(row.setting) for row in rows]
         error = np.transpose([(row.estimate - row.low, row.high - row.estimate) for row in rows])
         bars = axes.barh(
             names, [row.estimate for row in rows], xerr=error, color=COLORS[5], label="With other settings"

@@ -1,6 +1,5 @@
 """A solve as a chart: each aimed-at measure over the candidates, with the targets and the answer marked."""
 
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,8 +11,9 @@ from simcore.analysis.solution import ANSWER, MEETS, TIE, Solution, values_at
 from simcore.engine.metrics import Measure
 from simcore.engine.odds import Grid
 from simcore.reporting import odds_charts
-from simcore.reporting.canvas import COLORS, PERCENT, canvas
-from simcore.reporting.digits import capital, settings_text, typed
+from simcore.reporting.canvas import COLORS, INK, PERCENT, canvas
+from simcore.reporting.digits import capital
+from simcore.reporting.name_text import case_words, setting_words, value_words
 from simcore.reporting.odds_text import cell
 from simcore.reporting.solution_text import by_case, finding
 
@@ -27,16 +27,16 @@ def chart(result: Solution, chosen: Sequence[Measure], kind: str) -> Figure:
         return _map(result, wanted)
     (across,) = result.varied.items()
     kind = kind if kind != "auto" else "curves" if odds_charts.numeric(across) else "bars"
-    labels = [settings_text(values_at(result.cases, case)) for case in range(len(result.winners))]
+    labels = [case_words(values_at(result.cases, case)) for case in range(len(result.winners))]
     with canvas(finding(result), len(wanted)) as (figure, panels):
         for axes, measure in zip(panels, wanted, strict=True):
             grid = by_case(result, measure)
             lines = {label: Grid(*(column[case] for column in grid)) for case, label in enumerate(labels)}
-            odds_charts.draw_series(axes, measure, lines, across, kind)
-            axes.set_title(textwrap.fill(capital(measure.label), 52))
+            odds_charts.draw_series(axes, measure, lines, across, kind, figures=False)
+            odds_charts.panel_title(axes, capital(measure.label))
             for target in result.aim.targets:
                 if target.measure == measure:
-                    axes.axhline(target.bound, color="#14202B", linestyle="--", linewidth=1)
+                    axes.axhline(target.bound, color=INK, linestyle="--", linewidth=1)
                     axes.set_ylim(
                         top=max(
                             axes.get_ylim()[1],
@@ -46,9 +46,9 @@ def chart(result: Solution, chosen: Sequence[Measure], kind: str) -> Figure:
             for case, winner in np.argwhere(result.verdict == ANSWER).tolist():
                 x = across[1][winner] if kind == "curves" and odds_charts.numeric(across) else winner
                 x += (0.8 * (case + 0.5) / len(labels) - 0.4) * (kind == "bars")
-                axes.plot(x, grid.estimate[case, winner], "o", ms=12, mfc="none", mec="#14202B", mew=1.6, clip_on=False)
+                axes.plot(x, grid.estimate[case, winner], "o", ms=12, mfc="none", mec=INK, mew=1.6, clip_on=False)
         if result.cases:
-            figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower left", ncols=3)
+            odds_charts.legend(figure, panels[0])
     return figure
 
 
@@ -57,8 +57,8 @@ def _map(result: Solution, wanted: list[Measure]) -> Figure:
     *others, across = (result.cases | result.varied).items()
     count = result.verdict.size // len(across[1])
     down = (
-        ", ".join(dict(others)),
-        [", ".join(map(typed, values_at(dict(others), row).values())) for row in range(count)],
+        ", ".join(map(setting_words, dict(others))),
+        [", ".join(map(value_words, values_at(dict(others), row).values())) for row in range(count)],
     )
     thin = "near-ties" if result.aim.objective else "also meets"
     verdicts = result.verdict.reshape(count, -1)

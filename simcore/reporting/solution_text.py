@@ -11,6 +11,7 @@ from simcore.engine.odds import Grid
 from simcore.reporting import odds_text
 from simcore.reporting.blocks import Block, Lead, Note, Prose, Table
 from simcore.reporting.digits import GRID_DECIMALS, counted, joined, settings_text, typed
+from simcore.reporting.name_text import label_of
 
 MOST_ROWS = 30
 
@@ -120,8 +121,8 @@ def _cases(result: Solution) -> list[Block]:
             remarks += [f"{word}: {_some(result, chosen)}"] if chosen.any() else []
         rows.append(
             [
-                *map(typed, values_at(result.cases, case).values()),
-                *("none" if winner is None else typed(value) for value in result.candidate(at).values()),
+                *map(label_of, values_at(result.cases, case).values()),
+                *("none" if winner is None else label_of(value) for value in result.candidate(at).values()),
                 *(odds_text.cell(*own, (case, at), GRID_DECIMALS) for own in zip(result.measures, grids, strict=True)),
                 "; ".join(remarks),
             ]

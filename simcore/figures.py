@@ -1,0 +1,230 @@
+"""Figures that an experiment quotes from its results, written in braces: {success decker=pro host=average}.
+
+A figure is read with one regular expression and looked up in a table. Nothing in it is ever run.
+"""
+
+import re
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from simcore.analysis.comparison import BASE
+from simcore.analysis.targets import Target, one_measure
+from simcore.analysis_results import AuditResult
+from simcore.engine.intervals import Estimate, Z, z_for
+from simcore.engine.metrics import Measure
+from simcore.engine.odds import Odds
+from simcore.engine.options import fraction
+from simcore.engine.sweep import spread
+from simcore.errors import BadInput, unknown
+from simcore.files import key, word
+from simcore.reporting import digits
+from simcore.reporting.name_text import label_of, labelled, setting_words, value_words
+from simcore.result import Answer
+
+BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+NUMBERS = ["estimate", "low", "high"]
+_FIGURE = re.compile(
+    r"(?:(?:(?P<end>first|last) )?(?P<setting>\S+) with )?(?:(?P<pick>highest|lowest|largest) )?"
+    r"(?P<column>change in |match for )?(?:(?P<section>[\w-]+):)?(?P<metric>\S+)"
+    r"(?: (?P<comparison>[<>]=?) (?P<bound>\S+))?(?P<filters>(?: .*)?)"
+)
+_COLUMNS = {
+    None: NUMBERS,
+    "change in ": ["difference", "difference_low", "difference_high"],
+    "match for ": ["match", "match_low", "match_high"],
+}
+
+
+class Source(NamedTuple):
+    result: Answer
+    labels: Mapping[str, str]
+
+
+Sources = Mapping[str, Source]
+"""By the name of the section; a section's own result is under ''."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    section: str
+    metric: str
+    filters: dict[str, str]
+    column: str | None
+    pick: str | None
+    setting: str | None
+    end: str | None
+    comparison: str | None
+    bound: str | None
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The rows that a figure selects."""
+
+    settings: pd.DataFrame
+    numbers: Estimate
+    measure: Measure
+    percent: bool
+
+    def sure(self) -> Estimate:
+        """With intervals that all hold together."""
+        value, low, high = self.numbers
+        widening = z_for(int(np.isfinite(value).sum())) / Z
+        return Estimate(value, value - widening * (value - low), value + widening * (high - value))
+
+
+def read_figure(text: str) -> Figure:
+    text = " ".join(text.split())
+    match = _FIGURE.fullmatch(text)
+    try:
+        pairs = [each.partition("=") for each in shlex.split(match["filters"])] if match else []
+    except ValueError:
+        match = None
+    if not match or not all(name and value for name, _, value in pairs):
+        raise BadInput(
+            f"{{{text}}} is not a figure. Write one such as {{success decker=pro host=average}}, "
+            "or double the braces to print them."
+        )
+    parts = match.groupdict()
+    crossing = bool(parts["end"])
+    if crossing != bool(parts["bound"]) or (parts["setting"] and crossing == bool(parts["pick"])):
+        raise BadInput(
+            f"{{{text}}} is not a figure. To name a setting's value, write one such as "
+            "{pool with highest success} or {first pool with success >= 50%}."
+        )
+    filters = {key(name): value for name, _, value in pairs}
+    rest: dict[str, Any] = parts | {"section": word(parts["section"] or ""), "filters": filters}
+    return Figure(text, **rest)
+
+
+def figures_in(text: str) -> list[Figure]:
+    return [read_figure(match[1]) for match in BRACES.finditer(text) if match[1] is not None]
+
+
+def replaced(text: str, by: Callable[[Figure], str]) -> str:
+    return BRACES.sub(lambda match: match[0][0] if match[1] is None else by(read_figure(match[1])), text)
+
+
+def filled(text: str, sources: Sources) -> str:
+    return replaced(text, lambda figure: in_words(figure, sources))
+
+
+def select(figure: Figure, sources: Sources) -> Cells:
+    result, labels = sources[figure.section]
+    try:
+        table, measure = _rows(result, figure)
+        settings = table.iloc[:, : list(table.columns).index("metric")]
+        for name in filter(None, [*figure.filters, key(figure.setting or "")]):
+            if name not in settings:
+                raise unknown("swept setting", name, settings.columns)
+        chosen = np.ones(len(table), bool)
+        with labelled(labels):
+            for name, text in figure.filters.items():
+                chosen &= _among(settings[name], name, text)
+        if figure.column == "change in ":
+            chosen &= table.get("verdict", "") != BASE
+        if not chosen.any():
+            raise BadInput("No row of the result has all those values. Leave one out.")
+    except BadInput as error:
+        raise BadInput(f"In {{{figure.text}}}: {error}") from None
+    numbers = Estimate(*table.loc[chosen, _COLUMNS[figure.column]].to_numpy(float).T)
+    return Cells(settings[chosen], numbers, measure, measure.is_probability and figure.column != "match for ")
+
+
+def _rows(result: Answer, figure: Figure) -> tuple[pd.DataFrame, Measure]:
+    if isinstance(result, AuditResult):
+        raise BadInput("An audit has no figures to quote. Ask for the odds in another section.")
+    if _COLUMNS[figure.column][0] not in result.table:
+        raise BadInput(f"This result has no '{figure.column}' figures. Those go with compare, sensitivity or convert.")
+    if isinstance(result, Odds):
+        measure = one_measure(result.outcome, figure.metric)
+        if not figure.column:
+            return result.estimates([measure]), measure
+        name = measure.name
+    else:
+        name = figure.metric
+    known = {word(each.name): each for each in result.measures}
+    if word(name) not in known:
+        raise unknown("metric of this section", name, [each.name for each in result.measures])
+    return result.table[result.table["metric"] == known[word(name)].name], known[word(name)]
+
+
+def _among(column: "pd.Series[Any]", name: str, text: str) -> Any:
+    """A value goes by its own spelling or by its label."""
+    spellings = [{word(digits.typed(value)), word(label_of(value))} for value in column]
+    wanted = [word(each) for each in spread(name, text, Path()) or [text]]
+    if absent := [each for each in wanted if each not in set().union(*spellings)]:
+        raise unknown(f"value of {name}", absent[0], dict.fromkeys(map(label_of, column)))
+    return np.array([not own.isdisjoint(wanted) for own in spellings])
+
+
+def ranked(figure: Figure, numbers: Estimate) -> Estimate:
+    """The numbers, turned so that what the figure picks is highest."""
+    value, low, high = numbers
+    if figure.pick == "lowest":
+        return Estimate(-value, -high, -low)
+    return magnitude(numbers) if figure.pick == "largest" else numbers
+
+
+def magnitude(numbers: Estimate) -> Estimate:
+    value, low, high = numbers
+    return Estimate(np.abs(value), np.maximum(np.maximum(low, -high), 0), np.maximum(-low, high))
+
+
+def in_words(figure: Figure, sources: Sources) -> str:
+    """One cell's figure, the range of several, or the value of a setting at the cell picked."""
+    cells = select(figure, sources)
+    value = cells.numbers.value
+    if np.isnan(value).all():
+        return digits.NOT_APPLICABLE
+    if figure.setting:
+        with labelled(sources[figure.section].labels):
+            return _place(figure, cells)
+    if figure.pick:
+        return _number(figure, cells, int(np.nanargmax(ranked(figure, cells.numbers).value)))
+    ends = dict.fromkeys(_number(figure, cells, int(pick(value))) for pick in (np.nanargmin, np.nanargmax))
+    return " to ".join(ends)
+
+
+def _number(figure: Figure, cells: Cells, at: int) -> str:
+    value, low, high = (float(part[at]) for part in cells.numbers)
+    if figure.column == "match for ":
+        return f"{low:g}" + f" to {high:g}" * (high > low)
+    if figure.column:
+        return digits.signed(value, (high - low) / 2, cells.percent, digits.GRID_DECIMALS) + " points" * cells.percent
+    rare = cells.percent and value < 0.001
+    return digits.figure(value, low, high, cells.percent, 3 if rare else 1 if value > 1 else digits.GRID_DECIMALS)
+
+
+def _place(figure: Figure, cells: Cells) -> str:
+    """All the values that the trials cannot tell apart are named."""
+    name, sure = key(figure.setting), cells.sure()
+    words: Callable[[Any], str] = setting_words if name == "setting" else value_words
+    values = np.array([words(value) for value in cells.settings[name]], object)
+    if figure.pick:
+        score = ranked(figure, sure)
+        order = np.argsort(-score.value, kind="stable")
+        return _either(list(values[order][score.high[order] >= np.nanmax(score.low)]))
+    if len(set(values)) < len(values):
+        raise BadInput(f"In {{{figure.text}}}: more than {name} varies. Give each other swept setting one value.")
+    target = Target(cells.measure, figure.comparison or "", fraction(f"In {{{figure.text}}}, the bound", figure.bound))
+    if cells.percent and abs(target.bound) > 1:
+        raise BadInput(f"In {{{figure.text}}}, {figure.bound} is no chance. Write it with its % sign.")
+    possible, met = ~target.surely_missed(sure) & np.isfinite(sure.value), target.surely_met(sure)
+    found = []
+    for at in range(len(values))[:: 1 if figure.end == "first" else -1]:
+        found += [values[at]] * bool(possible[at])
+        if met[at]:
+            return _either(found)
+    return _either([*found, "none of those tried"])
+
+
+def _either(names: list[str]) -> str:
+    return digits.joined(list(dict.fromkeys(names)), 4, "or")

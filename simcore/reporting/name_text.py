@@ -1,0 +1,63 @@
+"""Settings and their values in the game's words, or in an experiment's own."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from simcore.files import word
+from simcore.reporting.digits import capital, typed
+
+_SETTINGS = {
+    "pool": "Dice pool",
+    "detection_factor": "Detection Factor",
+    "hacking_pool": "Hacking Pool",
+    "host.security": "Security Value",
+    "host.color": "Host colour",
+    "decker.io": "I/O speed",
+    "decker.read_write": "Read/Write",
+    "decker.response": "Response Increase",
+    "edge_use": "Use of Edge",
+}
+_VALUES = {"true": "Yes", "false": "No", "push": "Push the Limit", "second-chance": "Second Chance"}
+_INITIALS = re.compile(r"\b(tn|ic|mpcp|dni|spu|sr[0-9]|vr2)\b")
+_own: ContextVar[Mapping[str, str]] = ContextVar("labels")
+
+
+@contextmanager
+def labelled(labels: Mapping[str, str]) -> Iterator[None]:
+    """Inside this, each setting or value among `labels` goes by its label."""
+    token = _own.set({word(name): label for name, label in labels.items()})
+    try:
+        yield
+    finally:
+        _own.reset(token)
+
+
+def label_of(value: Any) -> str:
+    """Its label, or else as it is typed."""
+    return _label(value) or typed(value)
+
+
+def setting_words(name: str) -> str:
+    plain = re.sub(r"^(rules|decker|tactics)\.", "", name).replace("_", " ").replace(".", " ")
+    return _label(name) or _SETTINGS.get(name) or _dressed(plain)
+
+
+def value_words(value: Any) -> str:
+    text = typed(value)
+    plain = _dressed(re.sub("-(?=[a-z])", " ", text)) if re.fullmatch("[a-z][a-z0-9-]*", text) else text
+    return _label(value) or _VALUES.get(text) or plain
+
+
+def case_words(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{setting_words(name)}: {value_words(value)}" for name, value in values.items())
+
+
+def _label(value: Any) -> str:
+    return _own.get({}).get(word(typed(value)), "")
+
+
+def _dressed(text: str) -> str:
+    return capital(_INITIALS.sub(lambda match: match[0].upper(), text))

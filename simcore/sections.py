@@ -1,0 +1,167 @@
+"""One section of an experiment: checked, run, and laid out with its finding, verdicts and chart."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from pathlib import Path
+
+from simcore import conversion, experiment, figures, plans, replays, verdicts
+from simcore.analysis.audit import Audit
+from simcore.analysis.matching import Matching
+from simcore.analysis.sensitivity import Sensitivity
+from simcore.analysis.shares import Shares
+from simcore.engine.odds import Odds
+from simcore.engine.options import Options, fraction
+from simcore.engine.records import Settings
+from simcore.engine.sweep import Sweep, dotted
+from simcore.errors import BadInput, unknown
+from simcore.files import key
+from simcore.question import Rules, listed
+from simcore.reporting.blocks import Block, Chart, Data, Lead, Note, Prose, Section, Table, Verdict
+from simcore.reporting.digits import joined
+from simcore.reporting.name_text import labelled
+from simcore.result import Answer
+
+Run = Callable[[Options], Answer | replays.Told]
+_ANALYSES: dict[str, Callable[..., Run]] = {
+    each.__name__: each
+    for each in (
+        *(plans.odds, plans.compare, plans.solve, plans.sensitivity, plans.audit),
+        *(conversion.convert, replays.replay),
+    )
+}
+_STEP = re.compile(r"(?:^|[;\n])\s*([0-9]+) +([^;\n]+)")
+
+
+@dataclass(frozen=True)
+class Planned:
+    where: str
+    section: experiment.Section
+    run: Run
+    options: Options
+    labels: dict[str, str]
+    tables: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    section: Section
+    result: Answer | None
+    sweeps: list[Sweep]
+    headline: str
+    claims: list[tuple[str, Verdict]]
+    """Each claim that is not a question, as it was put, with its verdict."""
+    bands: list[tuple[str, Verdict]]
+
+
+def checked(section: experiment.Section, rules: Rules, folder: Path) -> tuple[Run, dict[str, str]]:
+    """What runs the section, and the labels that a growing list brings."""
+    if section.is_prose:
+        return lambda options: replays.Told([], []), {}
+    arguments, labels = section.arguments(), {}
+    if section.growing:
+        settings, name = dict(dotted(section.settings)), key(section.growing)
+        if name not in settings:
+            raise unknown("setting for growing", section.growing, settings)
+        if not isinstance(settings[name], str) or "+" not in settings[name] or "," in settings[name]:
+            raise BadInput(f'growing needs one list, not {name} = {settings[name]!r}. Write it like "access+files".')
+        items = [item.strip() for item in settings[name].split("+")]
+        labels = {"+".join(items[:length]): str(length) for length in range(1, len(items) + 1)}
+        arguments["settings"] = settings | {name: list(labels)}
+    return _ANALYSES[section.analysis](**arguments, rules=rules, folder=folder), labels
+
+
+def finish(plan: Planned, named: dict[str, figures.Source]) -> Finished:
+    """`named` holds the results that later sections may quote, and gains this one's."""
+    section, ran = plan.section, plan.run(plan.options)
+    result = ran if isinstance(ran, Answer) else None
+    sources = dict(named)
+    if result:
+        sources[""] = figures.Source(result, plan.labels)
+        if section.name:
+            sources[section.name] = named[section.name] = sources[""]
+    with labelled(plan.labels):
+        blocks = ran.blocks() if isinstance(ran, Answer) else ran.blocks
+        lead, rest = blocks[:1], blocks[1:]
+        if finding := figures.filled(section.finding, sources):
+            lead = [Lead(finding)]
+        chart = [_chart(result, section, finding)] if result and section.chart != "none" else []
+    judged = [verdicts.on_claim(claim, sources) for claim in section.claim]
+    bands = [(band.wording(), verdicts.on_band(band, sources)) for band in section.band]
+    decided = [*(verdict for verdict, _ in judged), *(verdict for _, verdict in bands)]
+    body = [_folded(each) for each in rest] if plan.tables == "folded" else rest
+    blocks = [*prose(section.text), *lead, *decided, *chart, *_together(body), *(note for _, note in judged)]
+    title = section.title or ", ".join(listed(section.scenario)) or section.analysis * (not section.is_prose)
+    return Finished(
+        Section(title, blocks, [Data(result.table, result.provenance)] if result else []),
+        result,
+        _sweeps(ran),
+        "".join(each.text for each in lead if isinstance(each, Lead)) * section.headline,
+        [(claim.text, own[0]) for claim, own in zip(section.claim, judged, strict=True) if not claim.is_question],
+        bands,
+    )
+
+
+def prose(text: str) -> list[Block]:
+    return [Prose(paragraph) for paragraph in re.split(r"\n\s*\n", text.strip()) if paragraph]
+
+
+def _sweeps(ran: object) -> list[Sweep]:
+    match ran:
+        case Odds():
+            return [run.sweep for run in ran.runs]
+        case Matching():
+            return _sweeps(ran.ours) + _sweeps(ran.theirs)
+        case Audit():
+            return [survey.sweep for survey in ran.surveys]
+        case Sensitivity() | Shares():
+            return [ran.sweep]
+    assert isinstance(ran, replays.Told)
+    return ran.sweeps
+
+
+def _chart(result: Answer, section: experiment.Section, finding: str) -> Chart:
+    from simcore.reporting import canvas
+
+    figure = result.plot(kind=section.chart)
+    if finding:
+        canvas.retitle(figure, re.split(r"(?<=[.!?])\s+(?=[A-Z0-9])", finding)[0])
+    if section.marks:
+        if any(axes.images or axes.yaxis_inverted() for axes in figure.axes):
+            raise BadInput('marks are levels on a chart of curves or upright bars. Add chart = "curves" or "bars".')
+        canvas.mark(figure, _levels(section.marks, _sweeps(result)))
+    return Chart(figure)
+
+
+def _levels(marks: dict[str, str] | str, sweeps: list[Sweep]) -> dict[float, str]:
+    """Levels given outright, or read from a setting that is a list of steps."""
+    if isinstance(marks, dict):
+        return {fraction("A level in marks", level): name for level, name in marks.items()}
+    for sweep in sweeps:
+        if key(marks) not in sweep.fields:
+            raise unknown("setting for marks", marks, sweep.fields)
+    bound = [attrgetter(key(marks))(cell) for sweep in sweeps for cell in sweep.cells]
+    values = list(dict.fromkeys(str(each.name if isinstance(each, Settings) else each) for each in bound))
+    steps = _STEP.findall(values[0]) if len(values) == 1 else []
+    if not steps:
+        raise BadInput(
+            f"marks needs one list of steps, but {marks} is {joined(values, 3)}. "
+            'Use one host with a written sheaf, or give the levels: marks = { 8 = "Passive Alert" }.'
+        )
+    return {float(level): f"{level}: {name.strip()}" for level, name in steps}
+
+
+def _folded(block: Block) -> Block:
+    return replace(block, aside=True, title=block.title or "The figures") if isinstance(block, Table) else block
+
+
+def _together(blocks: Sequence[Block]) -> list[Block]:
+    """Small print that stands together makes one paragraph."""
+    found: list[Block] = []
+    for block in blocks:
+        if found and isinstance(block, Note) and isinstance(found[-1], Note):
+            found[-1] = Note(f"{found[-1].text} {block.text}")
+        else:
+            found.append(block)
+    return found

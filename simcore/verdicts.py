@@ -1,0 +1,33 @@
+"""The verdict on an experiment's claim or target band, with its evidence."""
+
+from simcore import claims, figures
+from simcore.experiment import Band, Claim
+from simcore.figures import Sources
+from simcore.reporting.blocks import Note, Verdict
+
+UNSURE = "Cannot tell"
+
+
+def on_claim(claim: Claim, sources: Sources) -> tuple[Verdict, Note]:
+    """Each test is one part of the claim. The note shows them, so that a reader can disagree with the standard."""
+    tests = claim.parts()
+    judged = [claims.judge(test, sources) for test in tests]
+    parts = {each.holds for each in judged}
+    yes, no, partly = ("Yes", "No", "In part") if claim.is_question else ("Confirmed", "Refuted", "Partly true")
+    holds = False if False in parts else None if None in parts else True
+    word = {True: yes, False: partly if True in parts else no, None: UNSURE}[holds]
+    working = " ".join(f"{claims.worked(test, sources)}: {each}." for test, each in zip(tests, judged, strict=True))
+    text = f"{claim.text} {figures.filled(claim.evidence, sources)}".strip()
+    return Verdict(holds, word, text), Note(f"Tested: {working}")
+
+
+def on_band(band: Band, sources: Sources) -> Verdict:
+    """A band over cases that the rules all forbid is missed: nothing meets it."""
+    (test,) = band.parts()
+    judged = claims.judge(test, sources)
+    holds = judged.holds if judged.cases else False
+    text = f"{band.wording()}. It is {figures.in_words(test.figures[0], sources)}"
+    if judged.cases > 1 and not holds:
+        text += f", inside the band in {judged.true} of {judged.cases} cases and outside it in {judged.false}"
+    advice = " More trials may settle it." * (holds is None)
+    return Verdict(holds, {True: "Met", False: "Missed", None: UNSURE}[holds], f"{text}.{advice}")
