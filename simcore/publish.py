@@ -9,13 +9,14 @@ from typing import Any, Unpack
 from simcore import formats
 from simcore.api import File, Running
 from simcore.chapters import compose
+from simcore.engine.progress import notice
 from simcore.errors import BadInput
 from simcore.files import read_bytes, watching
 from simcore.house_rules import file_of
 from simcore.packing import Pack, replacing, with_text
 from simcore.question import listed
 from simcore.recipe import REPORT, Recipe, as_record, recipe_in, record_in
-from simcore.reporting.blocks import Block, Chapter, Chart, Data, Document, Section
+from simcore.reporting.blocks import Chapter, Chart, Data, Document, Section
 from simcore.saving import run_again
 
 BUNDLED_NAME = "matrix-balance"
@@ -69,7 +70,13 @@ def _afresh(files: list[Path], overrides: dict[str, Any], trusted: list[Path]) -
     folder = files[0].parent if files else Path()
     names = [path.name if path.parent == folder else str(path.absolute()) for path in files]
     pack = Pack({"experiments": names}, folder, read)
-    return document, Recipe.of(REPORT, pack, overrides), pack.renamed
+    recipe = Recipe.of(REPORT, pack, overrides)
+    requests = [each.provenance for chapter in document.chapters for part in chapter.sections for each in part.data]
+    if pack.renamed and with_text(requests, replacing(pack.renamed)) != with_text(requests, str):
+        # Its charts are labelled with this machine's paths, and only drawing them again can change that.
+        notice("A setting names a file by its full path. Running again with a short name, to keep the path private.")
+        return _from_recipe(recipe, overrides, trusted=True)
+    return document, recipe, pack.renamed
 
 
 def _again(path: Path, overrides: dict[str, Any], trusted: list[Path]) -> _Built:
@@ -83,27 +90,19 @@ def _again(path: Path, overrides: dict[str, Any], trusted: list[Path]) -> _Built
         data = [Data(result.table, result.provenance)]
         section = Section(recipe.analysis.capitalize(), [lead, Chart(result.plot()), *rest], data)
         return Document(path.stem, [], [Chapter(path.stem, [], [section])]), recipe.again(running), result.renamed
-    with recipe.unpacked(*trust) as folder:
+    return _from_recipe(recipe, running, *trust)
+
+
+def _from_recipe(recipe: Recipe, running: dict[str, Any], trusted: bool, how_to_trust: str = "") -> _Built:
+    with recipe.unpacked(trusted, how_to_trust) as folder:
         code = [folder / name for name in recipe.files if file_of(name)]
         document = compose([folder / name for name in recipe.arguments["experiments"]], running, code)
     return document, recipe.again(running), {f"{folder}{os.sep}": ""}
 
 
 def _portable(document: Document, renamed: Mapping[str, str]) -> Document:
-    """The document with files called by their stored names."""
-    if not renamed:
-        return document
+    """The document with files called by their stored names, as in the commands that an audit suggests."""
     change = replacing(renamed)
-
-    def reworded(block: Block) -> Block:
-        if isinstance(block, Chart):
-            block.reword(change)
-            return block
-        return replace(block, **with_text(vars(block), change))
-
-    def section(old: Section) -> Section:
-        data = [Data(each.table.map(with_text, change=change), with_text(each.provenance, change)) for each in old.data]
-        return replace(old, title=change(old.title), data=data)
-
-    chapters = [replace(each, sections=list(map(section, each.sections))) for each in document.chapters]
-    return replace(document, chapters=chapters).with_blocks(reworded)
+    return document.with_blocks(
+        lambda block: block if isinstance(block, Chart) else replace(block, **with_text(vars(block), change))
+    )

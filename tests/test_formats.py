@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 import simcore
-from simcore import formats, publish
+from simcore import formats
 from simcore.cli.report import report
 from simcore.reporting import markdown
 from simcore.reporting.blocks import (
@@ -246,13 +246,10 @@ def test_what_cannot_be_written_is_refused_before_anything_is_read(study, tmp_pa
             simcore.report("missing.toml", **{"out": tmp_path} | request)
 
 
-@pytest.mark.parametrize(
-    ("misses", "flags", "status"), [(["A", "B"], ["--check"], 1), (["A"], [], 0), ([], ["--check"], 0)]
-)
-def test_check_fails_on_a_miss_after_writing(study, tmp_path, monkeypatch, misses, flags, status):
-    compose = publish.compose
-    monkeypatch.setattr(publish, "compose", lambda *request: replace(compose(*request), misses=misses))
+@pytest.mark.parametrize(("low", "flags", "status"), [("99%", ["--check"], 1), ("99%", [], 0), ("1%", ["--check"], 0)])
+def test_check_fails_on_a_miss_after_writing(study, tmp_path, low, flags, status):
+    study.write_text(STUDY + "".join(f'[[section.band]]\ntext = "Band {n}"\nlow = "{low}"\n' for n in (1, 2)))
     done = CliRunner().invoke(report, [str(study), "--out", str(tmp_path), *flags])
     assert done.exit_code == status
     assert Path(done.stdout.strip()).is_file()
-    assert re.findall("Missed: (.*)", done.stderr) == misses * status
+    assert re.findall(r"Missed: .*Band (\d)", done.stderr) == ["1", "2"] * status

@@ -53,6 +53,10 @@ def home(tmp_path):
             rules = "../rules/fix.toml"
             settings = {{ decker = "deckers/kim.toml,kim.toml" }}
             [[section]]
+            analysis = "audit"
+            scenario = "hit-test"
+            rules = "../rules/fix.toml"
+            [[section]]
             scenario = "system-test"
             settings = {{ host = [{json.dumps(str(home / "study/annex.txt"))}, "easy"] }}
             """,
@@ -124,7 +128,7 @@ def test_a_report_outlives_its_files(home, tmp_path):
     for tables in zip(*map(tables_in, (first, second, third)), strict=True):
         assert tables[0].equals(tables[1])
         assert tables[0].equals(tables[2])
-    assert len(tables_in(first)) == 2
+    assert len(tables_in(first)) == 3
 
 
 def test_python_inside_runs_only_when_trusted(tmp_path):

@@ -74,17 +74,6 @@ class Chart:
     def title(self) -> str:
         return " ".join(self.figure.get_suptitle().split())
 
-    def reword(self, change: Callable[[str], str]) -> None:
-        from matplotlib.text import Text
-
-        for text in self.figure.findobj(Text):
-            text.set_text(change(text.get_text()))
-        for axis in (axis for axes in self.figure.axes for axis in (axes.xaxis, axes.yaxis)):
-            # Tick labels are made afresh at each drawing.
-            old, ticks = axis.get_major_formatter(), list(axis.get_majorticklocs())
-            if (labels := old.format_ticks(ticks)) != list(map(change, labels)):
-                axis.set_ticks(ticks, list(map(change, labels)))
-
     def svg(self) -> bytes:
         from simcore.reporting.canvas import encoded
 
