@@ -102,7 +102,15 @@ def _from_recipe(recipe: Recipe, running: dict[str, Any], trusted: bool, how_to_
 
 def _portable(document: Document, renamed: Mapping[str, str]) -> Document:
     """The document with files called by their stored names, as in the commands that an audit suggests."""
+    if not renamed:
+        return document
     change = replacing(renamed)
-    return document.with_blocks(
+
+    def reworded(section: Section) -> Section:
+        data = [replace(each, table=each.table.map(with_text, change=change)) for each in section.data]
+        return replace(section, data=data)
+
+    chapters = [replace(each, sections=list(map(reworded, each.sections))) for each in document.chapters]
+    return replace(document, chapters=chapters).with_blocks(
         lambda block: block if isinstance(block, Chart) else replace(block, **with_text(vars(block), change))
     )
