@@ -56,6 +56,7 @@ def document(result):
     def hostile(text):
         blocks = [kind(text) for kind in (Lead, Prose, Note, Command, Transcript)]
         blocks += [Verdict(False, text, text), Table(text, [text, text], [[text, text]])]
+        blocks += [Table(text, [text], [], aside=True)]
         return Section(text, blocks, [Data(result.table.assign(rules=text), result.provenance | {"rules": text})])
 
     rulings = Table("Rulings", ["ruling", "value"], [["ties", "host"]], aside=True)
@@ -127,8 +128,7 @@ def test_the_report_in_a_browser(document, result, tmp_path):
 def test_provenance_is_stored_once(result, tmp_path):
     def size(count):
         provenance = result.provenance | {"resolved": {"mine": {f"rules.{n}": n for n in range(1000)}}}
-        rulings = Table("Rulings", ["ruling"], [[str(n)] for n in range(1000)], aside=True)
-        sections = [Section("Odds", [rulings], [Data(result.table[:1], provenance)])] * count
+        sections = [Section("Odds", [], [Data(result.table[:1], provenance)])] * count
         return written(Document("", [], [Chapter("", [], sections)]), tmp_path / "report.html").stat().st_size
 
     assert size(60) - size(1) < 60 * 1500
@@ -137,11 +137,10 @@ def test_provenance_is_stored_once(result, tmp_path):
 def test_markdown_keeps_text_and_finds_its_charts(document, tmp_path):
     page = GITHUB.render(written(document, tmp_path / "my report.md").read_text(encoding="utf-8"))
     for text in map(escape, TITLES):
-        assert all(f">{text}</{tag}>" in page for tag in ("h2", "h3", "a", "p", "sub", "th", "td", "strong"))
+        assert all(f">{text}</{tag}>" in page for tag in ("h2", "h3", "a", "p", "sub", "th", "td", "strong", "summary"))
     (chart,) = set(re.findall('<img src="([^"]+)"', page))
     assert b"<svg" in (tmp_path / chart.replace("%20", " ")).read_bytes()
-    assert page.count("A1. Rulings") == 1
-    assert page.count("see table A1") == 2
+    assert page.count("<details><summary>Rulings</summary>\n<table>") == 2
 
 
 @given(st.lists(st.sampled_from([*"\\`*_[]()<>|#$~&!+-=:.1a ", "amp;", "b>"]), min_size=1).map("".join))

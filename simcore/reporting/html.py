@@ -2,12 +2,13 @@
 
 import re
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from simcore.reporting.blocks import CREDIT, Block, Chart, Data, Document, Table, kind
+from simcore.reporting.blocks import CREDIT, Block, Chart, Data, Document, kind
 from simcore.reporting.provenance import pooled
 from simcore.reporting.tables import csv_text
 
@@ -39,16 +40,10 @@ _templates.filters |= {
 
 def page(document: Document, record: dict[str, Any]) -> str:
     """`record` is what it takes to run the report again."""
-    asides: list[Table] = []
-
-    def aside(table: Table) -> tuple[int, bool]:
-        """A reference table's number, and whether the page has it already."""
-        if not (repeat := table in asides):
-            asides.append(table)
-        return asides.index(table), repeat
-
+    titles = Counter(part.title for _, _, part in document.outline())
+    links = {part.title: anchor for anchor, depth, part in document.outline() if depth and titles[part.title] == 1}
     record = record | {"provenance": pooled(document)}
-    return _templates.get_template("page.html").render(document=document, record=record, aside=aside, credit=CREDIT)
+    return _templates.get_template("page.html").render(document=document, record=record, links=links, credit=CREDIT)
 
 
 def fragment(blocks: Sequence[Block]) -> str:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from html import escape
 from urllib.parse import quote
 
-from simcore.reporting.appendix import with_appendix
 from simcore.reporting.blocks import CREDIT, Block, Chart, Command, Document, Lead, Note, Table, Transcript, Verdict
 
 # Only what could be read as markup, so that the file stays readable as plain text.
@@ -14,7 +14,7 @@ _LIST = re.compile(r"^(\d+)(?=[.)](?: |$))")
 
 def page(document: Document, place: Callable[[Chart], str]) -> str:
     """`place` gives the path of a chart's file, from the page."""
-    return "\n\n".join(_parts(with_appendix(document), place)) + "\n"
+    return "\n\n".join(_parts(document, place)) + "\n"
 
 
 def _parts(document: Document, place: Callable[[Chart], str]) -> Iterator[str]:
@@ -39,6 +39,9 @@ def _block(block: Block, place: Callable[[Chart], str]) -> str:
             rule = ["--:" if column in block.numeric else ":--" for column in range(len(block.header))]
             header, *rows = ([_text(cell) for cell in row] for row in (block.header, *block.rows))
             lines = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+            if block.aside:
+                title = escape(" ".join(block.title.split()))
+                return f"<details><summary>{title}</summary>\n\n{lines}\n\n</details>"
             return f"**{_text(block.title)}**\n\n{lines}" if block.title else lines
         case Command() | Transcript():
             fence = "```" + max(re.findall("`+", block.text), key=len, default="")

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from simcore.errors import BadInput
-from simcore.reporting.appendix import with_appendix
-from simcore.reporting.blocks import CREDIT, Block, Chart, Document, Table, kind
+from simcore.reporting.blocks import CREDIT, Block, Chart, Document, Lead, Note, Table, Transcript, kind
 
 LONG = 15
-"""With more headings than this, the contents get a page of their own."""
+"""With more headings than this, each chapter starts a page."""
+MOST_STUCK = 4
 
 
 def check_installed() -> None:
@@ -22,14 +22,23 @@ def pages(document: Document) -> bytes:
     import matplotlib
     import typst
 
-    document = with_appendix(document)
     body: list[dict[str, Any]] = []
+    appendix: list[Block] = []
+    cited = 0
     for _, depth, part in document.outline():
-        body += [{"kind": "heading", "depth": depth, "text": part.title}] if part.title else []
-        body += map(_plain, part.blocks)
+        # Paper cannot fold a table away, so a section's reference tables go to the back.
+        folded = [block for block in part.blocks if isinstance(block, Table) and block.aside and depth]
+        blocks = [block for block in part.blocks if block not in folded]
+        if folded and blocks:
+            cited += 1
+            blocks.append(Note(f"Tables: A{cited}, in the appendix."))
+            appendix += [Lead(f"A{cited}. {part.title}"), *folded]
+        body += _part(part.title, depth, blocks or part.blocks)
+    if appendix:
+        body += _part("Appendix", 0, appendix)
     book = {
         "title": document.title,
-        "front": [_plain(block) for block in document.blocks],
+        "front": [_plain(block) | {"sticky": False} for block in document.blocks],
         "body": body,
         "long": len(list(document.outline())) > LONG,
         "flat": not document.chapters[0].title,
@@ -43,10 +52,25 @@ def pages(document: Document) -> bytes:
     )
 
 
+def _part(title: str, depth: int, blocks: list[Block]) -> list[dict[str, Any]]:
+    """The words that lead up to a chart or a table are `sticky`: they stay on its page."""
+    plain = [_plain(block) for block in blocks]
+    first = next((at for at, block in enumerate(blocks) if isinstance(block, Chart | Table | Transcript)), 0)
+    for at, each in enumerate(plain):
+        each["sticky"] = each["kind"] == "lead" or (at < first <= MOST_STUCK)
+    return [{"kind": "heading", "depth": depth, "text": title}] * bool(title) + plain
+
+
 def _plain(block: Block) -> dict[str, Any]:
     if isinstance(block, Chart):
         width, height = block.figure.get_size_inches()
-        return {"kind": "chart", "title": block.title, "svg": block.svg().decode(), "aspect": width / height}
+        return {
+            "kind": "chart",
+            "title": block.title,
+            "svg": block.svg().decode(),
+            "inches": width,
+            "aspect": width / height,
+        }
     plain = {"kind": kind(block)} | vars(block)
     if isinstance(block, Table):
         columns = zip(block.header, *block.rows, strict=True)

@@ -114,6 +114,7 @@ class _Sheet:
         self.sheet, self._style, self.row = book.add_worksheet(name), style, 0
         self._widths: dict[int, int] = {}
         self.sheet.hide_gridlines(2)
+        self.sheet.fit_to_pages(1, 0)
         self.sheet.set_column(0, 40, 13)
         self.text(title, bold=True, font_size=15)
 

@@ -16,6 +16,7 @@
 #show outline.entry.where(level: 1): set block(above: 1.1em)
 #show outline.entry.where(level: 1): strong
 #show raw: set text(7pt)
+#show raw: set par(leading: 0.5em)
 
 #let barred(color, body, ..more) = block(
   width: 100%, inset: (x: 8pt, y: 5pt), stroke: (left: 2.5pt + color), breakable: false, ..more, body,
@@ -40,29 +41,35 @@
 })
 
 #let shown(it) = if it.kind == "heading" {
+  if book.long and it.depth == 0 { pagebreak(weak: true) }
   heading(level: it.depth + 1, it.text)
 } else if it.kind == "lead" {
   barred(blue, fill: rgb("#eef6fb"), sticky: it.sticky, it.text)
 } else if it.kind == "verdict" {
   let tone = if it.holds == none { grey } else if it.holds { rgb("#00664b") } else { rgb("#b34700") }
-  barred(tone, inset: (x: 8pt, y: 2pt))[#text(tone, weight: "bold", it.word + ":") #it.text]
+  barred(tone, inset: (x: 8pt, y: 2pt), sticky: it.sticky)[#text(tone, weight: "bold", it.word + ":") #it.text]
 } else if it.kind == "note" {
   block(above: 0.8em, below: 0.8em, text(7.5pt, grey, it.text))
 } else if it.kind in ("command", "transcript") {
   block(width: 100%, fill: pale, inset: 6pt, radius: 2pt, raw(it.text, block: true))
 } else if it.kind == "chart" {
-  align(center, image(bytes(it.svg), format: "svg", alt: it.title, width: calc.min(16cm, 20cm * it.aspect)))
+  align(center, image(bytes(it.svg), format: "svg", alt: it.title, width: calc.min(it.inches * 1.7cm, 17cm, 16cm * it.aspect)))
 } else if it.kind == "table" {
   if it.title != "" { block(above: 1.4em, below: 0.6em, sticky: true, text(8.5pt, weight: "bold", it.title)) }
   fitted(it)
 } else {
-  par(it.text)
+  block(sticky: it.sticky, it.text)
 }
 
 #block(below: 1.6em, text(22pt, weight: "bold", book.title))
-#for it in book.front { shown(it + (sticky: false)) }
-#if book.long { pagebreak(weak: true) }
-#block(above: 1.6em, outline(title: if book.long [Contents], indent: if book.flat { 0em } else { 1em }))
-#if book.long { pagebreak(weak: true) }
-#for it in book.body { shown(it + (sticky: true)) }
+#for it in book.front { shown(it) }
+#let contents = outline(title: none, indent: if book.flat { 0em } else { 0.8em })
+#if book.long {
+  heading(outlined: false)[Contents]
+  columns(2, gutter: 9mm, text(8.5pt, contents))
+  pagebreak(weak: true)
+} else {
+  block(above: 1.6em, contents)
+}
+#for it in book.body { shown(it) }
 #block(above: 2em, text(7.5pt, grey, book.credit))

@@ -19,10 +19,6 @@ function sortBy(heading, rows) {
   heading.closest("table").tBodies[0].append(...(sign ? [...rows].sort(compare) : rows));
 }
 
-for (const link of document.querySelectorAll(".repeat a")) {
-  link.replaceWith(document.querySelector(`${link.hash} > *`).cloneNode(true));
-}
-
 for (const table of document.querySelectorAll("table")) {
   const rows = [...table.tBodies[0].rows];
   for (const heading of rows.length > 1 ? table.tHead.rows[0].cells : []) {
