@@ -67,11 +67,10 @@ def workbook(document: Document) -> bytes:
         findings.link(name, part.title)
         findings.blocks([block for block in part.blocks if isinstance(block, Lead | Verdict)])
         sheet = _Sheet(book, style, name, part.title)
-        sheet.blocks([block for block in part.blocks if not (isinstance(block, Table) and block.aside)])
+        sheet.blocks(part.blocks)
         for each in part.data:
             sheet.data(each)
             requests += ([name, *row] for row in _flattened(each.provenance))
-        sheet.blocks([block for block in part.blocks if isinstance(block, Table) and block.aside])
     findings.row += 1
     findings.blocks([Note(CREDIT)])
     provenance = _Sheet(book, style, "Provenance", "Everything that the numbers depend on")
@@ -105,6 +104,11 @@ def _number(text: str) -> tuple[float, str] | None:
     value = float(digits.replace(",", "") + ("e-2" if percent else ""))
     shown = [f'"{before}{sign}"{pattern}"{after}"'.replace('""', "") for sign in ("", "-")]
     return value, ";".join(shown)
+
+
+def _aligned(right: bool, column: int) -> dict[str, Any]:
+    """The indent keeps words clear of a number on their left."""
+    return {"align": "right"} if right else {"align": "left", "indent": min(column, 1)}
 
 
 class _Sheet:
@@ -165,12 +169,13 @@ class _Sheet:
             raise BadInput(f"A sheet holds {MOST_ROWS:,} rows, and '{self.sheet.name}' needs more. Use --format html.")
         for column, name in enumerate(header):
             right = column in numeric or any(type(row[column]) in (int, float) for row in rows[:1])
-            style = self._style(bold=True, bottom=1, bg_color="#E3E8EC", align="right" if right else "left")
+            style = self._style(bold=True, bottom=1, bg_color="#E3E8EC", **_aligned(right, column))
             self._cell(self.row, column, name, style)
         first = self.row + 1
         for at, row in enumerate(rows, first):
             for column, value in enumerate(row):
-                self._cell(at, column, value, self._style(align="right") if column in numeric else None)
+                right = column in numeric or type(value) in (int, float)
+                self._cell(at, column, value, self._style(**_aligned(right, column)))
         self.row = first + len(rows) + 1
         return first
 
@@ -190,13 +195,14 @@ class _Sheet:
 
     def _cell(self, row: int, column: int, value: Any, style: Any) -> None:
         if isinstance(value, tuple):
-            align = "right" if column else "left"
-            self.sheet.write_number(row, column, value[0], self._style(num_format=value[1], align=align))
+            self.sheet.write_number(
+                row, column, value[0], self._style(num_format=value[1], **_aligned(column > 0, column))
+            )
         elif isinstance(value, bool):
             self.sheet.write_boolean(row, column, value)
         elif isinstance(value, int | float) and abs(value) < 1e15:  # Excel would round a longer seed.
-            rounded = isinstance(value, float) and abs(value) >= 0.001 and not value.is_integer()
-            self.sheet.write_number(row, column, value, self._style(num_format="0.0000") if rounded else style)
+            digits = "0" if isinstance(value, int) else "0.0E+00" if 0 < abs(value) < 1e-4 else "0.0000"
+            self.sheet.write_number(row, column, value, self._style(num_format=digits))
         elif value is not None:
             self.sheet.write_string(row, column, str(value), style)
             if (width := min(len(str(value)) + 3, 40)) > self._widths.get(column, 13):
