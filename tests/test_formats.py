@@ -164,6 +164,17 @@ def test_the_pdf_keeps_text(document, tmp_path):
     assert all(text.count(title.removesuffix(" 影")) >= 14 for title in TITLES)
 
 
+def test_a_wide_table_is_split_and_not_shrunk(tmp_path):
+    wide = Table(
+        "", ["pool", *(f"tn{n}." for n in range(30))], [["row", *(f"{n}.5%" for n in range(30))]], range(1, 31)
+    )
+    text = (
+        PdfReader(written(Document("Wide", [], [Chapter("", [wide], [])]), tmp_path / "a.pdf")).pages[0].extract_text()
+    )
+    assert re.findall(r"(\d+)\.5%", text) == re.findall(r"tn(\d+)", text) == [str(n) for n in range(30)]
+    assert text.count("pool") == 3
+
+
 def test_the_workbook_has_text_numbers_colours_and_provenance(document, result, tmp_path):
     book = openpyxl.load_workbook(written(document, tmp_path / "report.xlsx"))
     assert [sheet["A1"].value for sheet in book.worksheets[1:6]] == TITLES

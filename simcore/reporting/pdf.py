@@ -1,16 +1,18 @@
 """A document as a PDF, typeset by Typst from templates/book.typ."""
 
 import json
+import math
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from simcore.errors import BadInput
-from simcore.reporting.blocks import CREDIT, Block, Chart, Document, Lead, Note, Table, Transcript, kind
+from simcore.reporting.blocks import CREDIT, Block, Chart, Document, Lead, Note, Section, Table, Transcript, kind
 
 LONG = 15
 """With more headings than this, each chapter starts a page."""
 MOST_STUCK = 4
+MOST_COLUMNS = 13
 
 
 def check_installed() -> None:
@@ -27,13 +29,13 @@ def pages(document: Document) -> bytes:
     cited = 0
     for _, depth, part in document.outline():
         # Paper cannot fold a table away, so a section's reference tables go to the back.
-        folded = [block for block in part.blocks if isinstance(block, Table) and block.aside and depth]
-        blocks = [block for block in part.blocks if block not in folded]
-        if folded and blocks:
+        folded = [block for block in part.blocks if isinstance(block, Table) and block.aside]
+        blocks = part.blocks
+        if folded and isinstance(part, Section) and part.data:
             cited += 1
-            blocks.append(Note(f"Tables: A{cited}, in the appendix."))
+            blocks = [*(each for each in blocks if each not in folded), Note(f"Tables: A{cited}, in the appendix.")]
             appendix += [Lead(f"A{cited}. {part.title}"), *folded]
-        body += _part(part.title, depth, blocks or part.blocks)
+        body += _part(part.title, depth, blocks)
     if appendix:
         body += _part("Appendix", 0, appendix)
     book = {
@@ -54,11 +56,29 @@ def pages(document: Document) -> bytes:
 
 def _part(title: str, depth: int, blocks: list[Block]) -> list[dict[str, Any]]:
     """The words that lead up to a chart or a table are `sticky`: they stay on its page."""
+    blocks = [each for block in blocks for each in (_sliced(block) if isinstance(block, Table) else [block])]
     plain = [_plain(block) for block in blocks]
     first = next((at for at, block in enumerate(blocks) if isinstance(block, Chart | Table | Transcript)), 0)
     for at, each in enumerate(plain):
         each["sticky"] = each["kind"] == "lead" or (at < first <= MOST_STUCK)
     return [{"kind": "heading", "depth": depth, "text": title}] * bool(title) + plain
+
+
+def _sliced(table: Table) -> list[Block]:
+    """A table too wide to read on a page, as several that each repeat its first column."""
+    others = range(1, len(table.header))
+    count = max(math.ceil(len(others) / MOST_COLUMNS), 1)
+    slices = ([0, *others[len(others) * at // count : len(others) * (at + 1) // count]] for at in range(count))
+    return [
+        Table(
+            "" if number else table.title,
+            [table.header[column] for column in columns],
+            [[row[column] for column in columns] for row in table.rows],
+            [at for at, column in enumerate(columns) if column in table.numeric],
+            table.aside,
+        )
+        for number, columns in enumerate(slices)
+    ]
 
 
 def _plain(block: Block) -> dict[str, Any]:

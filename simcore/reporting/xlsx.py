@@ -22,6 +22,7 @@ TEXT_COLUMNS = 8
 TEXT_WIDTH = 110
 """About how many letters fit across TEXT_COLUMNS columns."""
 _NUMBER = re.compile(r"(\(?[<>+]?)(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?)(%?)([*)]?)")
+_MARKS = b"<dc:creator>simcore<", b"<AppVersion>12.0000<"  # XlsxWriter poses as Excel 2007.
 _AMOUNTS = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#7DB9DE"}
 _CHANGES = {
     "type": "3_color_scale",
@@ -34,13 +35,13 @@ _CHANGES = {
 
 
 def is_ours(data: bytes) -> bool:
-    """A spreadsheet program notes the time when it saves, which tells an edited workbook from a fresh one."""
+    """A program that saves a workbook notes the time or its own version, which tells an edited one from ours."""
     try:
-        properties = ZipFile(BytesIO(data)).read("docProps/core.xml")
+        properties = b"".join(map(ZipFile(BytesIO(data)).read, ("docProps/core.xml", "docProps/app.xml")))
     except (BadZipFile, KeyError):
         return False
     times = re.findall(rb"<dcterms:(?:created|modified)[^>]*>([^<]*)", properties)
-    return b"<dc:creator>simcore<" in properties and len(times) == 2 and times[0] == times[1]
+    return len(set(times)) == 1 and all(mark in properties for mark in _MARKS)
 
 
 def workbook(document: Document) -> bytes:

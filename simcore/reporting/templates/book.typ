@@ -15,7 +15,7 @@
 #show heading.where(level: 2): set block(above: 1.9em, below: 0.9em)
 #show outline.entry.where(level: 1): set block(above: 1.1em)
 #show outline.entry.where(level: 1): strong
-#show raw: set text(7pt)
+#show raw: set text(6.5pt)
 #show raw: set par(leading: 0.5em)
 
 #let barred(color, body, ..more) = block(
