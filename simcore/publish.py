@@ -9,6 +9,7 @@ from typing import Any, Unpack
 from simcore import formats
 from simcore.api import File, Running
 from simcore.chapters import compose
+from simcore.engine.journal import resumable
 from simcore.engine.progress import notice
 from simcore.errors import BadInput
 from simcore.files import read_bytes, watching
@@ -33,6 +34,7 @@ class Missed(Exception):
         self.path, self.misses = path, misses
 
 
+@resumable()
 def report(
     experiments: File | Iterable[File] | None = None,
     *,

@@ -11,6 +11,7 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from simcore.api import File, Running
+from simcore.engine.journal import resumable
 from simcore.engine.options import options
 from simcore.errors import BadInput
 from simcore.files import read_bytes, refuse_to_overwrite, write_whole
@@ -71,6 +72,7 @@ def load(path: File) -> Saved:
         return Saved(table, record["provenance"], recipe, blocks)
 
 
+@resumable()
 def run_again(recipe: Recipe, trusted: bool, how_to_trust: str, overrides: dict[str, Any]) -> Answer:
     from simcore import conversion, plans
 
