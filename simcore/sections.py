@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 from simcore import conversion, experiment, figures, plans, replays, verdicts
 from simcore.analysis.audit import Audit
@@ -138,11 +138,7 @@ def _levels(marks: dict[str, str] | str, sweeps: list[Sweep]) -> dict[float, str
     """Levels given outright, or read from a setting that is a list of steps."""
     if isinstance(marks, dict):
         return {fraction("A level in marks", level): name for level, name in marks.items()}
-    for sweep in sweeps:
-        if key(marks) not in sweep.fields:
-            raise unknown("setting for marks", marks, sweep.fields)
-    bound = [attrgetter(key(marks))(cell) for sweep in sweeps for cell in sweep.cells]
-    values = list(dict.fromkeys(str(each.name if isinstance(each, Settings) else each) for each in bound))
+    values = list(dict.fromkeys(_written(cell, marks) for sweep in sweeps for cell in sweep.cells))
     steps = _STEP.findall(values[0]) if len(values) == 1 else []
     if not steps:
         raise BadInput(
@@ -150,6 +146,17 @@ def _levels(marks: dict[str, str] | str, sweeps: list[Sweep]) -> dict[float, str
             'Use one host with a written sheaf, or give the levels: marks = { 8 = "Passive Alert" }.'
         )
     return {float(level): f"{level}: {name.strip()}" for level, name in steps}
+
+
+def _written(cell: Settings, path: str) -> str:
+    """A setting as it was written. Only declared fields can be reached."""
+    value: Any = cell
+    for name in key(path).split("."):
+        known = value.fields if isinstance(value, Settings) else {}
+        if name not in known:
+            raise BadInput(f"In marks = '{path}': {unknown('setting', name, known)}")
+        value = getattr(value, name)
+    return str(getattr(value, "name", value))
 
 
 def _folded(block: Block) -> Block:

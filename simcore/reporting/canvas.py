@@ -25,6 +25,8 @@ from simcore.reporting.name_text import value_words
 COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 IN_ORDER = [COLORS[0], COLORS[5], "#D9DEE3", COLORS[4], COLORS[1], "#000000", COLORS[3], COLORS[2]]
 """For words that run from one extreme to the other, as a run's outcomes do."""
+NAMED_COLORS = {"Blue": COLORS[0], "Green": COLORS[2], "Orange": COLORS[4], "Red": "#A63A00"}
+"""So that a Green host's line is not orange."""
 MARKERS = "osD^vP*X"
 INK, GRAY, MUTED = "#14202B", "#56616B", "#C5CED6"
 PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.6g}%")

@@ -18,7 +18,7 @@ from simcore.errors import BadInput
 from simcore.reporting.canvas import COLORS, INK, POINTS, canvas
 from simcore.reporting.comparison_text import change, finding, name
 from simcore.reporting.digits import capital, joined
-from simcore.reporting.name_text import case_words
+from simcore.reporting.name_text import case_words, measure_words
 from simcore.reporting.odds_charts import draw_heat_map, draw_series, legend, numeric, panel_title, refuse_panels
 from simcore.reporting.odds_text import headline
 
@@ -54,7 +54,7 @@ def chart(result: Comparison, chosen: Sequence[Measure], kind: str) -> Figure:
             axes.axhline(0, color=INK, linewidth=0.8)
             axes.autoscale(axis="y")
             axes.set_ylabel(_unit(measure))
-            panel_title(axes, capital(measure.label))
+            panel_title(axes, measure_words(measure))
             if measure.is_probability:
                 axes.yaxis.set_major_formatter(POINTS)
         _legend(figure, panels[0], len(variants))
@@ -115,7 +115,7 @@ def _heat_maps(result: Comparison, titled: Titled, columns: list[int]) -> Figure
                 axes, result.difference[variant, own, column], down, across, colors, scale, labels.item, format
             )
             case = case_words({path: values[i] for (path, values), i in zip(outer, at, strict=True)})
-            parts = [capital(measure.label), name(result, variant) * (len(result.variants) > 2), case]
+            parts = [measure_words(measure), name(result, variant) * (len(result.variants) > 2), case]
             key = "; blue helps and red hurts" * bool(measure.sign)
             panel_title(axes, f"{', '.join(filter(None, parts))} ({_unit(measure).lower()}{key})")
     return figure

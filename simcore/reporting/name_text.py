@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from simcore.engine.metrics import Measure
 from simcore.files import word
 from simcore.reporting.digits import capital, typed
 
@@ -18,9 +19,17 @@ _SETTINGS = {
     "decker.io": "I/O speed",
     "decker.read_write": "Read/Write",
     "decker.response": "Response Increase",
+    "host.rating": "Host Rating",
     "edge_use": "Use of Edge",
 }
-_VALUES = {"true": "Yes", "false": "No", "push": "Push the Limit", "second-chance": "Second Chance"}
+_VALUES = {
+    "true": "Yes",
+    "false": "No",
+    "push": "Push the Limit",
+    "second-chance": "Second Chance",
+    "track-line": "Track Line",
+    "expanding-square": "Expanding Square",
+}
 _INITIALS = re.compile(r"\b(tn|ic|mpcp|dni|spu|sr[0-9]|vr2)\b")
 _own: ContextVar[Mapping[str, str]] = ContextVar("labels")
 
@@ -49,6 +58,10 @@ def value_words(value: Any) -> str:
     text = typed(value)
     plain = _dressed(re.sub("-(?=[a-z])", " ", text)) if re.fullmatch("[a-z][a-z0-9-]*", text) else text
     return _label(value) or _VALUES.get(text) or plain
+
+
+def measure_words(measure: Measure) -> str:
+    return _label(measure.name) or capital(measure.label)
 
 
 def case_words(values: Mapping[str, Any]) -> str:

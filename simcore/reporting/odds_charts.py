@@ -17,9 +17,9 @@ from simcore.engine.metrics import Measure, measures
 from simcore.engine.odds import Grid, Odds
 from simcore.errors import BadInput
 from simcore.reporting import outcome_charts
-from simcore.reporting.canvas import COLORS, MARKERS, MUTED, PERCENT, canvas, columns_of, ink_on, ticks
+from simcore.reporting.canvas import COLORS, MARKERS, MUTED, NAMED_COLORS, PERCENT, canvas, columns_of, ink_on, ticks
 from simcore.reporting.digits import capital
-from simcore.reporting.name_text import case_words, setting_words, value_words
+from simcore.reporting.name_text import case_words, measure_words, setting_words, value_words
 from simcore.reporting.odds_text import cell, finding, headline, subject
 
 MOST_PANELS = 16
@@ -48,13 +48,13 @@ def chart(odds: Odds, chosen: Sequence[Measure] = (), kind: str = "auto") -> Fig
         few = len(series[1]) <= (MOST_CURVES if numeric(series) else len(COLORS))
         kind = "curves" if few and numeric(across) else "bars" if few and series[0] == "rules" else "heatmap"
     height = max(2.4, 1.2 + 0.3 * min(len(series[1]), 24)) if kind == "heatmap" else 3.6
-    wide = kind == "heatmap" and len(across[1]) > 6
+    wide = kind == "heatmap" and len(across[1]) > (6 if numeric(across) else 4)
     title, about = finding(odds, wanted[0]), _about(odds, wanted)
     with canvas(title, len(panels), height, 1 if wide else 2, about) as (figure, axes):
         for panel, (measure, at) in zip(axes, panels, strict=True):
             grid = Grid(*(column.transpose(order)[at] for column in odds.grid(measure)))
             case = case_words({name: values[i] for (name, values), i in zip(outer, at, strict=True)})
-            panel_title(panel, "; ".join(filter(None, [capital(measure.label) * (len(wanted) > 1), case])))
+            panel_title(panel, "; ".join(filter(None, [measure_words(measure) * (len(wanted) > 1), case])))
             if kind == "heatmap":
                 _heat_map(panel, measure, grid, series, across, np.nanmax(odds.grid(measure).estimate))
             else:
@@ -72,11 +72,11 @@ def numeric(dimension: Dimension) -> bool:
 
 
 def _about(odds: Odds, shown: Sequence[Measure]) -> str:
-    return subject(odds, "; ".join(each.label for each in shown[:4]) + "; …" * (len(shown) > 4))
+    return subject(odds, ". ".join(map(measure_words, shown[:4])) + ". …" * (len(shown) > 4))
 
 
 def panel_title(axes: Axes, text: str) -> None:
-    axes.set_title(textwrap.fill(text, 96 // columns_of(axes)))
+    axes.set_title(textwrap.fill(text, {1: 72, 2: 46}.get(columns_of(axes), 30)))
 
 
 def legend(figure: Figure, axes: Axes, title: str | None = None) -> None:
@@ -100,7 +100,7 @@ def _one_answer(odds: Odds, wanted: Sequence[Measure]) -> Figure:
             (axes,),
         ):
             grids = [odds.grid(measure) for measure in wanted]
-            labels = [textwrap.fill(capital(measure.label), 36) for measure in wanted]
+            labels = [textwrap.fill(measure_words(measure), 36) for measure in wanted]
             bars = axes.barh(labels, [grid.estimate for grid in grids], color=COLORS[0])
             axes.bar_label(bars, [cell(*pair, ()) for pair in zip(wanted, grids, strict=True)], padding=4)
             axes.set(xlim=(0, 1.12), xticks=np.linspace(0, 1, 6), xlabel="Chance")
@@ -136,7 +136,7 @@ def _one_sweep(odds: Odds, wanted: list[Measure], across: Dimension, kind: str) 
     panels = [chances] * bool(chances) + [[measure] for measure in wanted if not measure.is_probability]
     with canvas(finding(odds, wanted[0]), len(panels), about=_about(odds, wanted)) as (figure, axes):
         for panel, shown in zip(axes, panels, strict=True):
-            lines = {capital(measure.label): odds.grid(measure) for measure in shown}
+            lines = {measure_words(measure): odds.grid(measure) for measure in shown}
             draw_series(
                 panel, shown[0], lines, across, kind if kind != "auto" else "curves" if numeric(across) else "bars"
             )
@@ -158,6 +158,8 @@ def draw_series(
     for i, (label, grid) in enumerate(lines.items()):
         value, low, high, _ = (column[order] for column in grid)
         color = COLORS[i] if len(lines) <= len(COLORS) else many[i]
+        if lines.keys() <= NAMED_COLORS.keys():
+            color = NAMED_COLORS[label]
         if kind == "curves":
             marker = MARKERS[i % len(MARKERS)] if len(x) <= 30 else ""
             axes.plot(x[order], value, color=color, marker=marker, markersize=4, label=label, clip_on=False)
@@ -175,13 +177,13 @@ def draw_series(
         ticks(axes, values)
     axes.set(
         xlabel=setting_words(name),
-        ylabel="Chance" if measure.is_probability else textwrap.fill(capital(measure.label), 36),
+        ylabel="Chance" if measure.is_probability else textwrap.fill(measure_words(measure), 30),
     )
     axes.margins(y=0.1)
     axes.set_ylim(bottom=None if axes.dataLim.y0 < 0 else 0)
     if measure.is_probability:
         if axes.dataLim.y1 > 0.7:
-            axes.set_ylim(top=1.07 if axes.texts else 1)
+            axes.set_ylim(top=1.08 if axes.texts else 1.02)
         axes.yaxis.set_major_formatter(PERCENT)
     axes.grid(axis="y")
 

@@ -13,7 +13,7 @@ from simcore.engine.run import worst_of
 from simcore.engine.sweep import Sweep
 from simcore.reporting.blocks import Block, Lead, Note, Table
 from simcore.reporting.digits import GRID_DECIMALS, NOT_APPLICABLE, capital, figure, interval, joined, typed
-from simcore.reporting.name_text import label_of, value_words
+from simcore.reporting.name_text import label_of, measure_words
 
 MOST_CELLS_SHOWN = 5_000
 MOST_COLUMNS = 12
@@ -40,7 +40,7 @@ def place(names: dict[str, list[Any]], at: tuple[Any, ...]) -> str:
 
 def subject(odds: Odds, what: str) -> str:
     """What a chart shows, and of which scenario and rules."""
-    rules = joined([value_words(run.sweep.ruleset.name) for run in odds.runs])
+    rules = joined([run.sweep.ruleset.name for run in odds.runs])
     return f"{capital(what)} ({odds.scenario.name}; {rules} rules)"
 
 
@@ -77,7 +77,7 @@ def tables(odds: Odds) -> list[Block]:
     blocks: list[Block] = [
         table
         for each in headline(odds)
-        for table in grids(capital(each.label), odds.dimensions, _marked(each, odds.grid(each)))
+        for table in grids(measure_words(each), odds.dimensions, _marked(each, odds.grid(each)))
     ]
     if others := dict.fromkeys(each.metric for each in odds.measures if each not in headline(odds)):
         blocks.append(Note(f"Other metrics to ask for: {', '.join(others)}."))

@@ -11,8 +11,8 @@ from simcore.analysis.sensitivity import DEAD, Sensitivity
 from simcore.analysis.shares import Shares
 from simcore.engine.metrics import Measure
 from simcore.reporting.canvas import COLORS, INK, PERCENT, POINTS, canvas
-from simcore.reporting.digits import GRID_DECIMALS, capital, signed, typed
-from simcore.reporting.name_text import setting_words
+from simcore.reporting.digits import GRID_DECIMALS, capital, signed
+from simcore.reporting.name_text import label_of, setting_words
 from simcore.reporting.sensitivity_text import base_text, finding, rows_of, shares_finding
 
 MOST_SETTINGS = 14
@@ -37,7 +37,7 @@ def tornado(result: Sensitivity, chosen: Sequence[Measure]) -> Figure:
             error = np.array([row.difference_high for row in own]) - change
             bars = axes.barh(top + np.arange(len(own)), change, 0.9, xerr=error, color=colors, error_kw={"lw": 0.8})
             labels = [
-                f"{typed(row.value)}: "
+                f"{label_of(row.value)}: "
                 + (
                     DEAD
                     if row.mark == DEAD
@@ -50,7 +50,7 @@ def tornado(result: Sensitivity, chosen: Sequence[Measure]) -> Figure:
                 text.set_fontweight("bold" if row.mark else "normal")
             middles.append(top + (len(own) - 1) / 2)
             top += len(own) + 0.6
-        axes.set_yticks(middles, [f"{setting_words(own[0].setting)} ({typed(own[0].base)})" for own in steps])
+        axes.set_yticks(middles, [f"{setting_words(own[0].setting)} ({label_of(own[0].base)})" for own in steps])
         reach = max(abs(row.difference) + row.difference_high - row.difference for row in rows) or 1
         reach *= 1.9 if result.rulings else 1.5
         axes.set(
