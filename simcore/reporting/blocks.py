@@ -1,12 +1,14 @@
 """The pieces of a page, in plain text. Each format lays them out, and escapes them, in its own way."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+CREDIT = "Made with simcore, an unofficial fan tool. Shadowrun is a trademark of its owners."
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,13 @@ class Note:
 @dataclass(frozen=True)
 class Command:
     """A line to type, which must not be wrapped."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """Lines whose breaks and indents matter, such as a replay."""
 
     text: str
 
@@ -61,8 +70,17 @@ class Verdict:
 class Chart:
     figure: "Figure"
 
+    @property
+    def title(self) -> str:
+        return " ".join(self.figure.get_suptitle().split())
 
-Block = Verdict | Lead | Prose | Note | Command | Table | Chart
+    def svg(self) -> bytes:
+        from simcore.reporting.canvas import encoded
+
+        return encoded(self.figure, "svg")
+
+
+Block = Verdict | Lead | Prose | Note | Command | Transcript | Table | Chart
 
 
 @dataclass(frozen=True)
@@ -94,3 +112,32 @@ class Document:
     chapters: list[Chapter]
     misses: list[str] = field(default_factory=list)
     """A sentence for each target band that was missed."""
+
+    def outline(self) -> Iterator[tuple[str, int, Chapter | Section]]:
+        """Each chapter (depth 0) and section (depth 1) in order, with an anchor. One with no title gets no heading."""
+        for number, chapter in enumerate(self.chapters, 1):
+            yield f"c{number}", 0, chapter
+            yield from ((f"c{number}-{at}", 1, section) for at, section in enumerate(chapter.sections, 1))
+
+    def for_reading(self) -> "Document":
+        """Where the first chapter only repeats the title, its words open the document and its heading goes."""
+        first, *others = self.chapters
+        if first.title != self.title:
+            return self
+        return replace(self, blocks=[*first.blocks, *self.blocks], chapters=[Chapter("", [], first.sections), *others])
+
+    def with_blocks(self, change: Callable[[Block], Block]) -> "Document":
+        """A copy with every block changed, in reading order."""
+
+        def changed(part: Any) -> Any:
+            blocks = [change(block) for block in part.blocks]
+            inner = {
+                name: list(map(changed, vars(part)[name])) for name in vars(part).keys() & {"chapters", "sections"}
+            }
+            return replace(part, blocks=blocks, **inner)
+
+        return changed(self)
+
+
+def kind(block: Block) -> str:
+    return type(block).__name__.lower()
