@@ -76,15 +76,24 @@ def _decoded(path: Path) -> str:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > MOST_BYTES:
         raise BadInput(f"{path} is larger than the limit of {MOST_BYTES:,} bytes.")
+    if data.startswith(b"{\\rtf"):
+        raise BadInput(f"{path} is rich text. Save it as plain text; in TextEdit, use Format > Make Plain Text.")
     text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
     if text is None:
         raise BadInput(f"{path} is not a text file. Save it as plain text.")
     return "\n".join(str(text).splitlines()).replace("\N{NO-BREAK SPACE}", " ")
 
 
+def _as_typed(line: str) -> str:
+    """Undo what a Mac or a wiki does to TOML: curly quotes around values, and a code fence."""
+    if re.match(r'\s*[\w.-]+\s*=[^"]*$', line):
+        return re.sub("[“”„]", '"', line)
+    return "" if line.startswith("```") else line
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads("\n".join(map(_as_typed, read_text(path).split("\n"))))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInput(f"{path} is not valid TOML: {error}.") from None
 

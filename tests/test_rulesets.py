@@ -17,6 +17,13 @@ def test_a_file_changes_a_ruling(tmp_path, encoding, line_end):
     assert estimates("ransack", rules=path, trials=1000) == switched != estimates("ransack", trials=1000)
 
 
+def test_a_file_from_a_mac_or_a_wiki(tmp_path):
+    (tmp_path / "fix.toml").write_text(
+        "```toml\nbase\u00a0= “modern”\n[rulings]\nlimits = “on”\n```\n", encoding="utf-8"
+    )
+    assert settings_of("ransack", rules=tmp_path / "fix.toml").limit == 6
+
+
 def test_tables_are_changed_and_added_to_along_a_chain_of_bases(tmp_path):
     (tmp_path / "first.toml").write_text('Base = "Modern"\n[patterns.Sector]\nRisk = 2')
     (tmp_path / "second.toml").write_text('base = "first.toml"\n[hosts]\n"Zero Zone" = { rating = 14 }')
@@ -31,6 +38,7 @@ def test_tables_are_changed_and_added_to_along_a_chain_of_bases(tmp_path):
         ('base = "mine.toml"', "its own base"),
         ('base = "gone.toml"', "Cannot read"),
         ("[rulings]", "names no base"),
+        ("{\\rtf1\\ansi base", "rich text"),
         ('base = "modern"\n[rulings', "not valid TOML"),
         ('base = "modern"\nformat_version = 2', "Upgrade simcore"),
         ('base = "modern"\n[rulings]\nglich = "half"', "Did you mean 'glitch'"),

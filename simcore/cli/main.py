@@ -34,14 +34,14 @@ for command in (*analysis.COMMANDS, host, report):
 
 @cli.command()
 @shared.together(shared.scenario, shared.metric, shared.running, shared.method("auto"), shared.output)
-def odds(format: str, plot: str | None, **request: Any) -> None:
+def odds(format: str, plot: str | None, save: str | None, **request: Any) -> None:
     """The odds of a scenario. A range (8..20:2) or a list (4,6) sweeps a setting.
 
     \b
     simcore odds tn-test pool=6 tn=7
     simcore odds ransack pool=8..20:2 host.rating=3..9 --plot ransack.png
     """
-    shared.emit(lambda: simcore.odds(**request), format, plot)
+    shared.emit(lambda: simcore.odds(**request), format, plot, save)
 
 
 @cli.command()

@@ -1,13 +1,13 @@
 """The arguments, options and output formats that commands share."""
 
 import json
-import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from simcore.errors import BadInput
+from simcore.reporting.tables import csv_text, plain_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,6 +78,7 @@ metric = click.option(
 output = together(
     click.option("--format", type=click.Choice(["table", "csv", "json"], case_sensitive=False), default="table"),
     click.option("--plot", metavar="FILE", help="Also draw a chart: .png, .svg or .pdf."),
+    click.option("--save", metavar="FILE.json", help="Also save the result, with all that it takes to run it again."),
 )
 
 
@@ -93,7 +94,7 @@ def show(blocks: "Iterable[Block]") -> None:
     terminal.show(blocks)
 
 
-def emit(run: Callable[[], Any], format: str, plot: str | None) -> None:
+def emit(run: Callable[[], Any], format: str, plot: str | None, save: str | None) -> None:
     """Print a result, which has `table`, `provenance`, `blocks` and `plot`."""
     if plot:
         from pathlib import Path
@@ -108,6 +109,9 @@ def emit(run: Callable[[], Any], format: str, plot: str | None) -> None:
         _emit_data(result.table, result.provenance, format)
         for warning in result.warning_lines():
             click.echo(warning, err=True)
+    if save:
+        result.save(save)
+        click.echo(f"Result saved to {save}", err=True)
     if plot:
         result.plot(plot)
         click.echo(f"Chart written to {plot}", err=True)
@@ -115,12 +119,6 @@ def emit(run: Callable[[], Any], format: str, plot: str | None) -> None:
 
 def _emit_data(table: "pd.DataFrame", provenance: dict[str, Any], format: str) -> None:
     if format == "csv":
-        table.map(_inert).to_csv(sys.stdout, index=False, lineterminator="\n")
+        click.echo(csv_text(table), nl=False)
     else:
-        rows = table.astype(object).where(table.notna(), None).to_dict("records")
-        click.echo(json.dumps(provenance | {"rows": rows}, indent=2))
-
-
-def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+        click.echo(json.dumps(provenance | {"rows": plain_rows(table)}, indent=2))
