@@ -20,7 +20,7 @@ from simcore.files import key
 from simcore.question import Rules, listed
 from simcore.reporting.blocks import Block, Chart, Data, Lead, Note, Prose, Section, Table, Verdict
 from simcore.reporting.digits import joined
-from simcore.reporting.name_text import labelled
+from simcore.reporting.name_text import labelled, step_words
 from simcore.result import Answer
 
 Run = Callable[[Options], Answer | replays.Told]
@@ -145,7 +145,7 @@ def _levels(marks: dict[str, str] | str, sweeps: list[Sweep]) -> dict[float, str
             f"marks needs one list of steps, but {marks} is {joined(values, 3)}. "
             'Use one host with a written sheaf, or give the levels: marks = { 8 = "Passive Alert" }.'
         )
-    return {float(level): f"{level}: {name.strip()}" for level, name in steps}
+    return {float(level): f"{level}: {step_words(name)}" for level, name in steps}
 
 
 def _written(cell: Settings, path: str) -> str:

@@ -64,6 +64,11 @@ def measure_words(measure: Measure) -> str:
     return _label(measure.name) or capital(measure.label)
 
 
+def step_words(events: str) -> str:
+    """A trigger step's events, which a host file's reader leaves in lower case."""
+    return re.sub(r"\b[a-z]+", lambda match: _dressed(match[0]), events.strip())
+
+
 def case_words(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{setting_words(name)}: {value_words(value)}" for name, value in values.items())
 

@@ -160,6 +160,7 @@ def draw_series(
         color = COLORS[i] if len(lines) <= len(COLORS) else many[i]
         if lines.keys() <= NAMED_COLORS.keys():
             color = NAMED_COLORS[label]
+        label = " " * label.startswith("_") + label  # Matplotlib keeps such a name out of the key.
         if kind == "curves":
             marker = MARKERS[i % len(MARKERS)] if len(x) <= 30 else ""
             axes.plot(x[order], value, color=color, marker=marker, markersize=4, label=label, clip_on=False)

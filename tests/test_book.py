@@ -1,0 +1,255 @@
+"""What experiments say of their results (figures, claims, bands), their charts, and the Balance Book."""
+
+import warnings
+from itertools import combinations
+
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+import simcore
+from simcore import experiment
+from simcore.chapters import compose
+from simcore.reporting import canvas
+from simcore.reporting.blocks import Chart, Lead, Table, Transcript, Verdict
+
+# With TN 4 each die is a coin, so one to three dice succeed 50%, 75% and 87.5% of the time.
+COINS = """
+[[section]]
+name = "coins"
+scenario = "tn-test"
+settings = { pool = "1..3", tn = "4,6,7" }
+chart = "none"
+"""
+FEW = 'method = "simulate"\ntrials = 200\n'
+
+
+@pytest.fixture
+def build(tmp_path):
+    def composed(*texts, **overrides):
+        files = [tmp_path / f"study{number}.toml" for number in range(len(texts))]
+        for file, text in zip(files, texts, strict=True):
+            file.write_text(text, encoding="utf-8")
+        return compose(files, overrides, [])
+
+    return composed
+
+
+def blocks_of(document, kind):
+    every = [block for chapter in document.chapters for section in chapter.sections for block in section.blocks]
+    return [block for block in every if isinstance(block, kind)]
+
+
+def texts_in(figure):
+    found = [*figure.texts, *(text for legend in figure.legends for text in legend.get_texts())]
+    for axes in figure.axes:
+        found += [*axes.texts, axes._left_title, axes.xaxis.label, axes.yaxis.label]
+        for axis in (axes.xaxis, axes.yaxis):
+            low, high = sorted(axis.get_view_interval())
+            found += [tick.label1 for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
+    return [text for text in found if text.get_text() and text.get_visible()]
+
+
+def clashes(figure):
+    """Texts that overlap or run off the figure. A slanted label's box is mostly empty, so it may overlap."""
+    FigureCanvasAgg(figure).draw()
+    boxes = [(text, text.get_window_extent().padded(-1)) for text in texts_in(figure)]
+    outside = [text for text, box in boxes if not all(figure.bbox.contains(*corner) for corner in box.corners())]
+    upright = [(text, box) for text, box in boxes if text.get_rotation() % 90 == 0]
+    return outside + [
+        (one, other) for (one, ours), (other, theirs) in combinations(upright, 2) if ours.overlaps(theirs)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("figure", "expected"),
+    [
+        ("{success pool=2 tn=4}", "75.0%"),
+        ("{successes pool=3 tn=4}", "1.5"),
+        ("{successes>=2 pool=2 tn=4}", "25.0%"),
+        ("{success tn=4}", "50.0% to 87.5%"),
+        ("{coins:success tn=4 pool=1..2}", "50.0% to 75.0%"),
+        ("{lowest success}", "16.7%"),
+        ("{pool with highest success}", "3"),
+        ("{tn with lowest success pool=1}", "6 or 7"),
+        ("{first pool with success >= 75% tn=4}", "2"),
+        ("{last pool with success < 80% tn=4}", "2"),
+        ("{first pool with success > 90% tn=4}", "none of those tried"),
+        ("{{success}}", "{success}"),
+    ],
+)
+def test_figures_are_looked_up(build, figure, expected):
+    assert blocks_of(build(f'{COINS}finding = "{figure}"'), Lead)[0].text == expected
+
+
+def test_a_difference_is_quoted_from_a_comparison(build):
+    document = build(
+        '[[section]]\nanalysis = "compare"\nscenario = "tn-test"\nsettings = { tn = 4 }\nvary = { pool = [1, 2, 3] }\n'
+        'chart = "none"\nfinding = "{lowest change in success}"'
+    )
+    assert blocks_of(document, Lead)[0].text == "+25.00 points"
+
+
+@pytest.mark.parametrize(
+    ("options", "test", "word"),
+    [
+        ("", '"{success tn=4} > {success tn=6}"', "Confirmed"),
+        ("", '"{success tn=4} > {success tn=6 pool=3} + 10%"', "Refuted"),
+        ("", '"{success tn=7} >= {success tn=6}"', "Confirmed"),
+        ("", '"{success tn=7} < {success tn=6}"', "Refuted"),
+        ("", '"abs({success tn=6 pool=1} - {success tn=4 pool=1}) > 30%"', "Confirmed"),
+        ("", '"{lowest success} > 0.19 * {highest success}"', "Confirmed"),
+        ("", '"{lowest success} > 0.191 * {highest success}"', "Refuted"),
+        ("", '["{success} > 0", "{success} > 50%"]', "Partly true"),
+        ("", '"{success pool=1 tn=4} >= 50%"', "Confirmed"),
+        (FEW, '"{success pool=1 tn=4} >= 50%"', "Cannot tell"),
+        (FEW, '"-2 * {success pool=1 tn=4} < -100%"', "Cannot tell"),
+        (FEW, '"{success pool=1 tn=4} >= 30%"', "Confirmed"),
+        (FEW, '"{success tn=4} >= 75%"', "Refuted"),
+    ],
+)
+def test_a_verdict_respects_the_intervals(build, options, test, word):
+    document = build(f'{options}{COINS}[[section.claim]]\ntext = "It is so."\ntest = {test}')
+    assert [each.word for each in blocks_of(document, Verdict)] == [word]
+    assert document.blocks[0].rows == [["It is so.", word, "tn-test"]]
+    assert document.misses == []
+
+
+@pytest.mark.parametrize(
+    ("options", "band", "word"),
+    [
+        ("", 'at = { pool = 2, tn = 4 }\nlow = "60%"\nhigh = "80%"', "Met"),
+        ("", 'at = { tn = 4 }\nlow = "60%"', "Missed"),
+        ("", 'metric = "successes"\nhigh = 1.5', "Met"),
+        ("", 'metric = "successes >= 2"\nat = { pool = [2, 3] }\nhigh = "40%"', "Missed"),
+        (FEW, 'at = { pool = 2, tn = 4 }\nlow = "75%"', "Cannot tell"),
+    ],
+)
+def test_only_a_missed_band_is_a_miss(build, options, band, word):
+    document = build(f"{options}{COINS}[[section.band]]\n{band}")
+    assert [each.word for each in blocks_of(document, Verdict)] == [word]
+    assert len(document.misses) == (word == "Missed")
+
+
+def test_a_band_that_the_rules_forbid_is_missed(build):
+    document = build(
+        '[[section]]\nscenario = "node-search"\nchart = "none"\nsettings = { candidate = "pure", depth = "3,5" }\n'
+        '[[section.band]]\nat = { depth = 3 }\nlow = "1%"',
+        trials=100,
+    )
+    assert document.misses == ["node-search: Success at depth=3 (target: at least 1%). It is n/a."]
+
+
+def test_a_changed_rule_changes_the_books_text(tmp_path):
+    (chapter,) = [path for path in experiment.bundled() if "wild" in path.name]
+    head, *sections = chapter.read_text(encoding="utf-8").split("[[section]]")
+    (pure,) = [each for each in sections if 'scenario = "refactor"' in each]
+    (tmp_path / "pure.toml").write_text(f"{head}[[section]]{pure}".replace('"modern"', '"mine.toml"'), encoding="utf-8")
+    said = []
+    for difficulty in (10, 2):
+        (tmp_path / "mine.toml").write_text(f'base = "modern"\n[candidates]\npure = {{ difficulty = {difficulty} }}')
+        document = compose([tmp_path / "pure.toml"], {}, [])
+        title = blocks_of(document, Chart)[0].figure.get_suptitle()
+        said.append((blocks_of(document, Verdict)[0].word, blocks_of(document, Lead)[0].text, title))
+    assert [word for word, _, _ in said] == ["Confirmed", "Refuted"]
+    two_hits = 1 - (2 / 3) ** 12 - 12 / 3 * (2 / 3) ** 11
+    assert [[f"{two_hits:.1%}" in text for text in texts] for _, *texts in said] == [[False, False], [True, True]]
+
+
+def test_a_cover_opens_the_report_and_later_files_quote_earlier_ones(build):
+    later = '[[section]]\ntitle = "So"\nheadline = true\nfinding = "At best {highest coins:success}."'
+    document = build('title = "Ours"\ntext = "Hello {there}."', COINS, later)
+    assert (document.title, len(document.chapters)) == ("Ours", 2)
+    assert [block.text for block in document.blocks[:2]] == ["Hello {there}.", "At best 87.5%."]
+
+
+def test_a_replay_section_tells_the_same_trial_as_the_command(build):
+    section = '[[section]]\nanalysis = "replay"\nscenario = "tn-test"\nwhere = "successes>={}"\n'
+    document = build(section.format(6) + section.format(7) + "trials = 100", trials=1)
+    assert [each.text for each in blocks_of(document, Transcript)] == [
+        str(simcore.replay("tn-test", where="successes>=6"))
+    ]
+    assert blocks_of(document, Lead)[1].text.startswith("None of the first 100 trials")
+
+
+@pytest.mark.parametrize(
+    ("addition", "message"),
+    [
+        ('finding = "{sucess}"', "Did you mean 'success'"),
+        ('finding = "{success pol=1}"', "Did you mean 'pool'"),
+        ('finding = "{success pool=9}"', "Unknown value of pool '9'"),
+        ('finding = "{success please}"', "is not a figure"),
+        ('finding = "{success.__class__}"', "Unknown metric"),
+        ('finding = "{coin:success}"', "Did you mean 'coins'"),
+        ('finding = "{change in success}"', "go with compare"),
+        ('finding = "{first pool with success > 1%}"', "more than pool varies"),
+        ('growing = "pool"', "growing needs one list"),
+        ('[[section.claim]]\ntext = "x"\ntest = "{success}"', "is not a test"),
+        ('[[section.claim]]\ntext = "x"\ntest = "{success} < 9 ** 9 ** 9"', "is not a test"),
+        ('[[section.claim]]\ntext = "x"\ntest = "{success} < len(dir())"', "is not a test"),
+        ('[[section.claim]]\ntext = "x"\ntest = "{success pool=1,2} < {success pool=2,3}"', "different lists of pool"),
+        ("[[section.band]]\nlow = 60", "Write 60%"),
+        ('[[section.band]]\nmetric = "successes"\nlow = "60%"', "not a chance"),
+        ('[[section.band]]\nlow = "80%"\nhigh = "60%"', "Swap them"),
+        ("[[section.band]]\ntext = 'x'", "needs low, high or both"),
+    ],
+)
+def test_a_slip_names_its_file_and_section(build, addition, message):
+    with pytest.raises(simcore.BadInput, match=rf"study0\.toml, section 1.*{message}"):
+        build(COINS + addition)
+
+
+def test_a_tally_over_time_marks_the_hosts_own_steps(build, tmp_path):
+    (tmp_path / "mine.txt").write_text("Orange-6/5/6/5/7/6\n3 Probe-4\n4 Killer-6, Passive Alert\n30 Shutdown")
+    section = (
+        '[[section]]\nscenario = "tally"\nmetrics = ["tally.p5", "tally.median", "tally.p95"]\ngrowing = "subsystems"\n'
+        'settings = { host = "mine.txt", subsystems = "access+index+files" }\nmarks = "host.sheaf"'
+    )
+    (chart,) = blocks_of(build(FEW + section), Chart)
+    (axes,) = chart.figure.axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["1", "2", "3"]
+    assert [line.get_ydata()[0] for line in axes.lines[1:]] == [3, 4, 30]
+    assert "Passive Alert" in axes.texts[1].get_text()
+    assert not clashes(chart.figure)
+    for path, message in (("host.__class__", "Unknown setting"), ("host.color", "needs one list of steps")):
+        with pytest.raises(simcore.BadInput, match=message):
+            build(FEW + section.replace("host.sheaf", path))
+
+
+def test_stacked_outcomes_show_the_tables_shares():
+    result = simcore.odds("log-trace", {"pool": "6,12"}, metrics="information")
+    bars = result.plot().axes[0].containers
+    shares = result.table.groupby("metric", sort=False)["estimate"].agg(list).tolist()
+    assert [[bar.get_width() for bar in own] for own in bars] == [pytest.approx(own) for own in shares]
+    assert [bar.get_x() + bar.get_width() for bar in bars[-1]] == pytest.approx([1, 1])
+
+
+def test_labels_stay_text_without_warnings(build):
+    labels = 'labels = { pool = "$5 or $6", 4 = "Café 影", 2 = "_two" }\n'
+    (chart,) = blocks_of(build(labels + COINS.replace('"none"', '"curves"\nmetrics = "success"')), Chart)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        svg, png = (canvas.encoded(chart.figure, format) for format in ("svg", "png"))
+    assert png.startswith(b"\x89PNG")
+    assert all(label in svg.decode() for label in ("$5 or $6", "Café 影"))
+    assert [text.get_text().strip() for text in chart.figure.legends[0].get_texts()] == ["1", "_two", "3"]
+
+
+def test_the_whole_book():
+    book = compose([], {"trials": 2000}, [])
+    (verdicts,) = [block for block in book.blocks if isinstance(block, Table) and block.title == "Verdicts"]
+    assert len(verdicts.rows) == 14
+    assert sum(isinstance(block, Lead) for block in book.blocks) >= 5
+    assert len(blocks_of(book, Transcript)) == 2
+    assert not any("{" in block.text or "n/a" in block.text for block in blocks_of(book, Lead | Verdict))
+    charts = blocks_of(book, Chart)
+    assert len(charts) >= 20
+    assert {chart.figure.get_suptitle(): found for chart in charts if (found := clashes(chart.figure))} == {}
+
+
+def test_the_book_plays_enough_trials():
+    """±0.3 points at 95% confidence takes 106,712 trials for an even chance."""
+    studies = [experiment.read_experiment(path) for path in experiment.bundled()]
+    sections = [(study, each) for study in studies for each in study.section if not each.is_prose]
+    assert min(int(each.trials or study.trials or 10**6) for study, each in sections) >= 106_712
+    simulated = {each.scenario for _, each in sections if each.method == "simulate"}
+    assert simulated >= {"system-test", "ransack", "node-search", "log-trace"}
