@@ -11,6 +11,7 @@ from simcore.version import __version__ as __version__
 _MODULES = {
     "api": "describe init replay rulesets scenarios",
     "hosts": "roll_host show_host",
+    "jupyter": "explore",
     "publish": "Missed report",
     "recording": "audit compare convert odds sensitivity solve",
     "saving": "load",
@@ -20,6 +21,7 @@ _HOMES = {name: module for module, names in _MODULES.items() for name in names.s
 if TYPE_CHECKING:
     from simcore.api import *  # noqa: F403
     from simcore.hosts import *  # noqa: F403
+    from simcore.jupyter import *  # noqa: F403
     from simcore.publish import *  # noqa: F403
     from simcore.saving import load as load
 else:
