@@ -224,14 +224,14 @@ def test_stacked_outcomes_show_the_tables_shares():
 
 
 def test_labels_stay_text_without_warnings(build):
-    labels = 'labels = { pool = "$5 or $6", 4 = "Café 影", 2 = "_two" }\n'
+    labels = 'labels = { pool = "$5 or $6", 4 = "Café 影", 6 = "_six" }\n'
     (chart,) = blocks_of(build(labels + COINS.replace('"none"', '"curves"\nmetrics = "success"')), Chart)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         svg, png = (canvas.encoded(chart.figure, format) for format in ("svg", "png"))
     assert png.startswith(b"\x89PNG")
     assert all(label in svg.decode() for label in ("$5 or $6", "Café 影"))
-    assert [text.get_text().strip() for text in chart.figure.legends[0].get_texts()] == ["1", "_two", "3"]
+    assert [text.get_text().strip() for text in chart.figure.legends[0].get_texts()] == ["Café 影", "_six", "7"]
 
 
 def test_the_whole_book():

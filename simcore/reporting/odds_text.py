@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from simcore.engine.fields import Choice
 from simcore.engine.metrics import Measure
 from simcore.engine.odds import Grid, Odds
+from simcore.engine.records import is_a
 from simcore.engine.run import worst_of
 from simcore.engine.sweep import Sweep
 from simcore.reporting.blocks import Block, Lead, Note, Table
@@ -35,7 +37,9 @@ def cell(measure: Measure, grid: Grid, at: tuple[Any, ...], most: int = 8) -> st
 
 
 def place(names: dict[str, list[Any]], at: tuple[Any, ...]) -> str:
-    return ", ".join(f"{name}={label_of(values[i])}" for (name, values), i in zip(names.items(), at, strict=True))
+    return ", ".join(
+        f"{label_of(name)}={label_of(values[i])}" for (name, values), i in zip(names.items(), at, strict=True)
+    )
 
 
 def subject(odds: Odds, what: str) -> str:
@@ -74,6 +78,8 @@ def tables(odds: Odds) -> list[Block]:
         return [Note(f"Over {MOST_CELLS_SHOWN:,} cells are too many to show. Use --format csv, or result.table.")]
     if len(odds.dimensions) == 1:
         return [_one_sweep(odds)]
+    if odds.asked and are_shares(odds.measures):
+        return [_shares(odds)]
     blocks: list[Block] = [
         table
         for each in headline(odds)
@@ -82,6 +88,22 @@ def tables(odds: Odds) -> list[Block]:
     if others := dict.fromkeys(each.metric for each in odds.measures if each not in headline(odds)):
         blocks.append(Note(f"Other metrics to ask for: {', '.join(others)}."))
     return blocks
+
+
+def are_shares(wanted: Sequence[Measure]) -> bool:
+    """Whether these are all the words of one metric, and so add up to 100%."""
+    kind = wanted[0].field.type
+    return is_a(kind, Choice) and [each.name for each in wanted] == [f"{wanted[0].metric}={word}" for word in kind]
+
+
+def _shares(odds: Odds) -> Table:
+    """A row for each cell, in place of a grid for each word."""
+    field, names = odds.measures[0].field, list(odds.dimensions)
+    columns = [_marked(measure, odds.grid(measure)).ravel() for measure in odds.measures]
+    places = product(*odds.dimensions.values())
+    rows = [[*map(label_of, place), *words] for place, *words in zip(places, *columns, strict=True)]
+    header = [*names, *map(label_of, field.type)]
+    return Table(capital(field.help), header, rows, numeric=range(len(names), len(header)))
 
 
 def _one_answer(odds: Odds) -> Table:
@@ -115,7 +137,7 @@ def _one_sweep(odds: Odds) -> Table:
     metrics = [measure.name for measure in odds.measures]
     if len(metrics) > max(len(values), 6):
         return matrix("", f"metric \\ {name}", metrics, values, words)
-    return matrix("", name, values, metrics, words.T)
+    return matrix("", label_of(name), values, metrics, words.T)
 
 
 def grids(title: str, dimensions: dict[str, list[Any]], words: Any) -> list[Table]:
@@ -126,7 +148,7 @@ def grids(title: str, dimensions: dict[str, list[Any]], words: Any) -> list[Tabl
     return [
         matrix(
             title + (f" ({place(dict(outer), at)})" if outer else ""),
-            f"{down[0]} \\ {across[0]}",
+            f"{label_of(down[0])} \\ {label_of(across[0])}",
             down[1],
             across[1],
             words[at],

@@ -8,24 +8,20 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from simcore.engine.fields import Choice
 from simcore.engine.metrics import Measure
 from simcore.engine.odds import Odds
-from simcore.engine.records import is_a
 from simcore.reporting.canvas import COLORS, IN_ORDER, PERCENT, canvas, ink_on, ticks
 from simcore.reporting.digits import NOT_APPLICABLE, capital
 from simcore.reporting.name_text import setting_words, value_words
-from simcore.reporting.odds_text import cell, finding, subject
+from simcore.reporting.odds_text import are_shares, cell, finding, subject
 
 MOST_STACKS = 48
 LEAST_LABELLED = 0.045  # A narrower slice has no room for its figure.
 
 
 def is_stack(odds: Odds, wanted: Sequence[Measure]) -> bool:
-    """Whether these are all the words of one metric, and so add up to 100%."""
-    kind, cells = wanted[0].field.type, math.prod(map(len, odds.dimensions.values()))
-    whole = is_a(kind, Choice) and [each.name for each in wanted] == [f"{wanted[0].metric}={word}" for word in kind]
-    return bool(whole) and len(wanted) <= len(IN_ORDER) and cells <= MOST_STACKS
+    cells = math.prod(map(len, odds.dimensions.values()))
+    return are_shares(wanted) and len(wanted) <= len(IN_ORDER) and cells <= MOST_STACKS
 
 
 def stacked(odds: Odds, wanted: Sequence[Measure]) -> Figure:

@@ -1,5 +1,6 @@
 """A tornado chart of steps, and a bar chart of Sobol indices."""
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -50,9 +51,11 @@ def tornado(result: Sensitivity, chosen: Sequence[Measure]) -> Figure:
                 text.set_fontweight("bold" if row.mark else "normal")
             middles.append(top + (len(own) - 1) / 2)
             top += len(own) + 0.6
-        axes.set_yticks(middles, [f"{setting_words(own[0].setting)} ({label_of(own[0].base)})" for own in steps])
+        names = [f"{setting_words(own[0].setting)} ({label_of(own[0].base)})" for own in steps]
+        names = [textwrap.fill(name, 36, break_on_hyphens=False) for name in names]
+        axes.set_yticks(middles, names)
         reach = max(abs(row.difference) + row.difference_high - row.difference for row in rows) or 1
-        reach *= 1.9 if result.rulings else 1.5
+        reach *= 2.1 if result.rulings else 1.5
         axes.set(
             xlim=(-reach, reach),
             ylim=(top - 0.8, -0.8),
