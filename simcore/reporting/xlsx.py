@@ -22,6 +22,7 @@ TEXT_COLUMNS = 8
 TEXT_WIDTH = 110
 """About how many letters fit across TEXT_COLUMNS columns."""
 _NUMBER = re.compile(r"(\(?[<>+]?)(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?)(%?)([*)]?)")
+_MARKS = b"<dc:creator>simcore<", b"<AppVersion>12.0000<"  # XlsxWriter poses as Excel 2007.
 _AMOUNTS = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#7DB9DE"}
 _CHANGES = {
     "type": "3_color_scale",
@@ -34,13 +35,13 @@ _CHANGES = {
 
 
 def is_ours(data: bytes) -> bool:
-    """A spreadsheet program notes the time when it saves, which tells an edited workbook from a fresh one."""
+    """A program that saves a workbook notes the time or its own version, which tells an edited one from ours."""
     try:
-        properties = ZipFile(BytesIO(data)).read("docProps/core.xml")
+        properties = b"".join(map(ZipFile(BytesIO(data)).read, ("docProps/core.xml", "docProps/app.xml")))
     except (BadZipFile, KeyError):
         return False
     times = re.findall(rb"<dcterms:(?:created|modified)[^>]*>([^<]*)", properties)
-    return b"<dc:creator>simcore<" in properties and len(times) == 2 and times[0] == times[1]
+    return len(set(times)) == 1 and all(mark in properties for mark in _MARKS)
 
 
 def workbook(document: Document) -> bytes:
@@ -67,11 +68,10 @@ def workbook(document: Document) -> bytes:
         findings.link(name, part.title)
         findings.blocks([block for block in part.blocks if isinstance(block, Lead | Verdict)])
         sheet = _Sheet(book, style, name, part.title)
-        sheet.blocks([block for block in part.blocks if not (isinstance(block, Table) and block.aside)])
+        sheet.blocks(part.blocks)
         for each in part.data:
             sheet.data(each)
             requests += ([name, *row] for row in _flattened(each.provenance))
-        sheet.blocks([block for block in part.blocks if isinstance(block, Table) and block.aside])
     findings.row += 1
     findings.blocks([Note(CREDIT)])
     provenance = _Sheet(book, style, "Provenance", "Everything that the numbers depend on")
@@ -107,6 +107,11 @@ def _number(text: str) -> tuple[float, str] | None:
     return value, ";".join(shown)
 
 
+def _aligned(right: bool, column: int) -> dict[str, Any]:
+    """The indent keeps words clear of a number on their left."""
+    return {"align": "right"} if right else {"align": "left", "indent": min(column, 1)}
+
+
 class _Sheet:
     """Written from the top down. Text goes in through `write_string` alone, so it is never a formula or a link."""
 
@@ -114,6 +119,7 @@ class _Sheet:
         self.sheet, self._style, self.row = book.add_worksheet(name), style, 0
         self._widths: dict[int, int] = {}
         self.sheet.hide_gridlines(2)
+        self.sheet.fit_to_pages(1, 0)
         self.sheet.set_column(0, 40, 13)
         self.text(title, bold=True, font_size=15)
 
@@ -164,12 +170,13 @@ class _Sheet:
             raise BadInput(f"A sheet holds {MOST_ROWS:,} rows, and '{self.sheet.name}' needs more. Use --format html.")
         for column, name in enumerate(header):
             right = column in numeric or any(type(row[column]) in (int, float) for row in rows[:1])
-            style = self._style(bold=True, bottom=1, bg_color="#E3E8EC", align="right" if right else "left")
+            style = self._style(bold=True, bottom=1, bg_color="#E3E8EC", **_aligned(right, column))
             self._cell(self.row, column, name, style)
         first = self.row + 1
         for at, row in enumerate(rows, first):
             for column, value in enumerate(row):
-                self._cell(at, column, value, self._style(align="right") if column in numeric else None)
+                right = column in numeric or type(value) in (int, float)
+                self._cell(at, column, value, self._style(**_aligned(right, column)))
         self.row = first + len(rows) + 1
         return first
 
@@ -189,13 +196,14 @@ class _Sheet:
 
     def _cell(self, row: int, column: int, value: Any, style: Any) -> None:
         if isinstance(value, tuple):
-            align = "right" if column else "left"
-            self.sheet.write_number(row, column, value[0], self._style(num_format=value[1], align=align))
+            self.sheet.write_number(
+                row, column, value[0], self._style(num_format=value[1], **_aligned(column > 0, column))
+            )
         elif isinstance(value, bool):
             self.sheet.write_boolean(row, column, value)
         elif isinstance(value, int | float) and abs(value) < 1e15:  # Excel would round a longer seed.
-            rounded = isinstance(value, float) and abs(value) >= 0.001 and not value.is_integer()
-            self.sheet.write_number(row, column, value, self._style(num_format="0.0000") if rounded else style)
+            digits = "0" if isinstance(value, int) else "0.0E+00" if 0 < abs(value) < 1e-4 else "0.0000"
+            self.sheet.write_number(row, column, value, self._style(num_format=digits))
         elif value is not None:
             self.sheet.write_string(row, column, str(value), style)
             if (width := min(len(str(value)) + 3, 40)) > self._widths.get(column, 13):
