@@ -11,19 +11,19 @@ from simcore.version import __version__ as __version__
 _MODULES = {
     "api": "describe init replay rulesets scenarios",
     "hosts": "roll_host show_host",
-    "jupyter": "explore",
-    "publish": "Missed report",
-    "recording": "audit compare convert odds sensitivity solve",
-    "saving": "load",
+    "lab.jupyter": "explore",
+    "book.publish": "Missed report",
+    "saved.recording": "audit compare convert odds sensitivity solve",
+    "saved.saving": "load",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if TYPE_CHECKING:
     from simcore.api import *  # noqa: F403
+    from simcore.book.publish import *  # noqa: F403
     from simcore.hosts import *  # noqa: F403
-    from simcore.jupyter import *  # noqa: F403
-    from simcore.publish import *  # noqa: F403
-    from simcore.saving import load as load
+    from simcore.lab.jupyter import *  # noqa: F403
+    from simcore.saved.saving import load as load
 else:
     __all__ = ["BadInput", "Impossible", "__version__", *_HOMES]
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from simcore.recipe import Recipe
+    from simcore.saved.recipe import Recipe
 
 SWEEP_CHARTS = ("auto", "curves", "bars", "heatmap")
 
@@ -45,7 +45,7 @@ class Shown(ABC):
 
     def save(self, file: str | PathLike[str]) -> Path:
         """Write it as JSON for `simcore.load`, with every file that it takes to run it again."""
-        from simcore.saving import save
+        from simcore.saved.saving import save
 
         save(self, Path(file))
         return Path(file)

@@ -9,12 +9,12 @@ import pytest
 from click.testing import CliRunner
 
 import simcore
-from simcore import jupyter
 from simcore.catalog import scenarios
 from simcore.cli.main import cli
 from simcore.engine.options import options
-from simcore.exploration import Exploration
-from simcore.sliders import Control
+from simcore.lab import jupyter
+from simcore.lab.exploration import Exploration
+from simcore.lab.sliders import Control
 
 NOTEBOOKS = sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb"))
 

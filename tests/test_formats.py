@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 import simcore
-from simcore import formats
+from simcore.book import formats
 from simcore.cli.report import report
 from simcore.reporting import markdown
 from simcore.reporting.blocks import (

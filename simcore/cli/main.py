@@ -99,7 +99,7 @@ def lab(words: tuple[str, ...]) -> None:
     They are copied to FOLDER (by default simcore-notebooks), where nothing is overwritten.
     Options such as --port=8890 and --no-browser go to JupyterLab.
     """
-    from simcore.jupyter import open_lab
+    from simcore.lab.jupyter import open_lab
 
     folder, *options = words if words and not words[0].startswith("-") else ("simcore-notebooks", *words)
     open_lab(Path(folder), options)

@@ -1,8 +1,8 @@
 """The verdict on an experiment's claim or target band, with its evidence."""
 
-from simcore import claims, figures
-from simcore.experiment import Band, Claim
-from simcore.figures import Sources
+from simcore.book import claims, figures
+from simcore.book.experiment import Band, Claim
+from simcore.book.figures import Sources
 from simcore.reporting.blocks import Note, Verdict
 
 UNSURE = "Cannot tell"

@@ -13,11 +13,11 @@ from simcore.house_rules import explained
 from simcore.question import Given, Rules, ScenarioName, listed
 
 if TYPE_CHECKING:
-    from simcore.sliders import Explorer
+    from simcore.lab.sliders import Explorer
 
 SLIDER_TRIALS = 4_000
 """Few enough for a curve of whole runs in a quarter of a second. Its cells share their dice, so it is still smooth."""
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 
 
 @explained()
@@ -39,8 +39,8 @@ def explore(
     for the settings as they stand.
     """
     _require("simcore.explore", "ipywidgets")
-    from simcore.exploration import Exploration
-    from simcore.sliders import Explorer
+    from simcore.lab.exploration import Exploration
+    from simcore.lab.sliders import Explorer
 
     state = Exploration(scenario, settings, rules, metric, options(trials=trials, seed=seed))
     named = [state.named(name) for name in (*listed(across), *listed(controls))]

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from simcore.engine.binding import whole_number
-from simcore.exploration import Exploration
+from simcore.lab.exploration import Exploration
 from simcore.reporting.digits import capital
 from simcore.reporting.html import fragment
 from simcore.result import Result

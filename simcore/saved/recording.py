@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from simcore import api
 from simcore.files import watching
-from simcore.packing import Pack, plain
-from simcore.recipe import Recipe
+from simcore.saved.packing import Pack, plain
+from simcore.saved.recipe import Recipe
 
 if TYPE_CHECKING:
     from simcore.result import Answer

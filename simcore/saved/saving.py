@@ -16,11 +16,11 @@ from simcore.engine.options import options
 from simcore.errors import BadInput
 from simcore.files import read_bytes, refuse_to_overwrite, write_whole
 from simcore.house_rules import explained
-from simcore.packing import replacing, with_text
-from simcore.recipe import REPORT, Recipe, as_record, reading, recipe_in, record_in
 from simcore.reporting.blocks import Block, Chart, kind
 from simcore.reporting.tables import plain_rows
 from simcore.result import Answer, Shown
+from simcore.saved.packing import replacing, with_text
+from simcore.saved.recipe import REPORT, Recipe, as_record, reading, recipe_in, record_in
 
 FORMAT = "simcore result"
 _BLOCKS = {each.__name__.lower(): each for each in get_args(Block) if each is not Chart}

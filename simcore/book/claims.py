@@ -12,12 +12,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from simcore import figures
+from simcore.book import figures
+from simcore.book.figures import Cells, Figure, Sources
 from simcore.engine.intervals import Estimate
 from simcore.engine.metrics import SPELLINGS
 from simcore.engine.pairing import ROUNDING
 from simcore.errors import BadInput
-from simcore.figures import Cells, Figure, Sources
 
 MOST_CHARACTERS = 300
 _PERCENTAGE = re.compile(r"([0-9.]+)\s*%")

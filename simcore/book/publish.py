@@ -6,19 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from simcore import formats
 from simcore.api import File, Running
-from simcore.chapters import compose
+from simcore.book import formats
+from simcore.book.chapters import compose
 from simcore.engine.journal import resumable
 from simcore.engine.progress import notice
 from simcore.errors import BadInput
 from simcore.files import read_bytes, watching
 from simcore.house_rules import file_of
-from simcore.packing import Pack, replacing, with_text
 from simcore.question import listed
-from simcore.recipe import REPORT, Recipe, as_record, recipe_in, record_in
 from simcore.reporting.blocks import Chapter, Chart, Data, Document, Section
-from simcore.saving import run_again
+from simcore.saved.packing import Pack, replacing, with_text
+from simcore.saved.recipe import REPORT, Recipe, as_record, recipe_in, record_in
+from simcore.saved.saving import run_again
 
 BUNDLED_NAME = "matrix-balance"
 STORED = (".html", ".htm", ".json")

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from simcore import conversion, experiment, figures, plans, replays, verdicts
+from simcore import conversion, plans
 from simcore.analysis.audit import Audit
 from simcore.analysis.matching import Matching
 from simcore.analysis.sensitivity import Sensitivity
 from simcore.analysis.shares import Shares
+from simcore.book import experiment, figures, replays, verdicts
 from simcore.engine.odds import Odds
 from simcore.engine.options import Options, fraction
 from simcore.engine.records import Settings

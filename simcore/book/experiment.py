@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from simcore import claims, figures
+from simcore.book import claims, figures
 from simcore.engine.options import fraction
 from simcore.engine.sweep import dotted
 from simcore.errors import BadInput, unknown
@@ -191,5 +191,5 @@ def read_experiment(path: Path) -> Experiment:
 
 def bundled() -> list[Path]:
     """The experiments that ship with simcore: inside the package when installed, and beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return sorted(package.glob("experiments/*.toml")) or sorted(package.parent.glob("experiments/*.toml"))

@@ -5,14 +5,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from simcore import experiment, figures, house_rules, overview, sections
+from simcore import house_rules
+from simcore.book import experiment, figures, overview, sections
+from simcore.book.sections import Finished, Planned, prose
 from simcore.engine.options import Options, options
 from simcore.engine.progress import notice, progress_bar
 from simcore.errors import BadInput, unknown
 from simcore.files import word
 from simcore.question import listed
 from simcore.reporting.blocks import Chapter, Document, Section
-from simcore.sections import Finished, Planned, prose
 
 _NO_SIZE: dict[str, Any] = {"trials": None, "precision": None}
 USUAL_TITLE = "Matrix balance report"

@@ -14,7 +14,7 @@ from simcore.engine.ruleset import BUILT_IN
 from simcore.errors import BadInput
 from simcore.files import watching, word
 from simcore.house_rules import file_of
-from simcore.packing import Pack, plain
+from simcore.saved.packing import Pack, plain
 from simcore.version import __version__
 
 FORMAT_VERSION = 1

@@ -1,0 +1,1 @@
+"""Experiments: reading them, running them, judging their claims, and writing the report."""
