@@ -15,7 +15,7 @@ from simcore.engine.journal import resumable
 from simcore.engine.replay import Replay, find_trial, narrate
 from simcore.errors import BadInput
 from simcore.house_rules import explained
-from simcore.question import Given, Metrics, Rules, RulesetName, ScenarioName, pose
+from simcore.question import Given, Metrics, Rules, RulesetName, ScenarioName, one_trial, pose
 from simcore.reporting.blocks import Table
 
 if TYPE_CHECKING:
@@ -190,19 +190,12 @@ def replay(
     """
     options = checked.options(trials=trials, seed=seed)
     question = pose(scenario, settings, rules, where)
-    sweep, searching = question.sweeps[0], bool(question.asked or typical)
-    if len(question.sweeps) > 1 or len(sweep) > 1:
-        raise BadInput("A replay is one trial. Give one ruleset, and one value for each setting.")
-    if searching and trial is not None:
-        raise BadInput("Choose the trial by its number, or with where and typical, but not both ways.")
-    if trials is not None and not searching:
+    sweep, number = question.sweeps[0], one_trial(question, trial, typical)
+    if number is None:
+        number = find_trial(sweep, question.asked, typical, options)
+    elif trials is not None:
         raise BadInput("trials says how far to search, so it goes with where or typical. For one trial, use trial.")
-    for condition in question.asked:
-        if not condition.is_probability:
-            raise BadInput(f"'{condition.name}' is not a condition. Write one such as {condition.metric}>=3.")
-    if searching:
-        return narrate(sweep, options.seed, find_trial(sweep, question.asked, typical, options))
-    return narrate(sweep, options.seed, checked.count("trial", trial or 0, 0, checked.MOST_TRIALS))
+    return narrate(sweep, options.seed, number)
 
 
 def scenarios() -> "pd.DataFrame":

@@ -11,6 +11,7 @@ from simcore.catalog import find_scenario
 from simcore.engine.binding import declared
 from simcore.engine.fields import Field
 from simcore.engine.metrics import Measure, measures
+from simcore.engine.options import MOST_TRIALS, count
 from simcore.engine.records import Outcome
 from simcore.engine.ruleset import Ruleset, load_ruleset
 from simcore.engine.scenario import Scenario
@@ -125,3 +126,16 @@ def refuse_ignored(sweeps: list[Sweep]) -> None:
         reasons = [sweep.why_unused(path) for sweep in sweeps if path in sweep.fields]
         if all(reasons):
             raise BadInput(f"{path} would be ignored: {reasons[0]}. Leave it out.")
+
+
+def one_trial(question: Question, trial: int | str | None, typical: bool) -> int | None:
+    """Checks a question as a replay's, whose metrics are its conditions. The trial's number, or None to search."""
+    if len(question.sweeps) * len(question.sweeps[0]) > 1:
+        raise BadInput("A replay is one trial. Give one ruleset, and one value for each setting.")
+    if numbers := [each for each in question.asked if not each.is_probability]:
+        raise BadInput(f"'{numbers[0].name}' is not a condition. Write one such as {numbers[0].metric}>=3.")
+    if not (question.asked or typical):
+        return count("trial", trial or 0, 0, MOST_TRIALS)
+    if trial is not None:
+        raise BadInput(f"trial = {trial} leaves nothing to search for. Leave it out, or leave out where and typical.")
+    return None

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from simcore.engine.options import MOST_TRIALS, Options, count
+from simcore.engine.options import Options
 from simcore.engine.replay import find_trial, narrate
 from simcore.engine.sweep import Sweep
 from simcore.errors import BadInput
-from simcore.question import Given, Metrics, Rules, ScenarioName, pose
+from simcore.question import Given, Metrics, Rules, ScenarioName, one_trial, pose
 from simcore.reporting.blocks import Block, Lead, Transcript
 from simcore.reporting.digits import joined
 from simcore.reporting.odds_text import assumptions
@@ -33,18 +33,12 @@ def replay(
 ) -> Callable[[Options], Told]:
     question = pose(scenario, settings, rules, where, folder)
     sweep, conditions = question.sweeps[0], question.asked
-    if len(question.sweeps) * len(sweep) > 1:
-        raise BadInput("A replay is one trial. Give this section one ruleset, and one value for each setting.")
-    if trial is not None and (conditions or typical):
-        raise BadInput(f"trial = {trial} leaves nothing to search for. Leave it out, or leave out where and typical.")
-    if numbers := [each.name for each in conditions if not each.is_probability]:
-        raise BadInput(f"where = '{numbers[0]}' is not a condition. Write one such as {numbers[0]}>=3.")
-    number = count("trial", trial or 0, 0, MOST_TRIALS)
+    number = one_trial(question, trial, typical)
     among = f" with {joined([each.name for each in conditions])}" * bool(conditions)
 
     def run(options: Options) -> Told:
         try:
-            found = find_trial(sweep, conditions, typical, options) if conditions or typical else number
+            found = find_trial(sweep, conditions, typical, options) if number is None else number
         except BadInput as nothing:
             # A changed rule may put an end to some disaster. That is a finding, and no reason to lose the report.
             return Told([Lead(str(nothing)), *assumptions([sweep])], [sweep])

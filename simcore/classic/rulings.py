@@ -264,7 +264,9 @@ class IcRules(Settings):
 
 
 class RunRules(SystemTestRules, DamageRules, DeckRules, SheafRules, IcRules):
-    host_checks: HostChecks = ruling("when the host rolls; under 'turn', one roll a turn opposes all its operations")
+    host_checks: HostChecks = ruling(
+        "when the host rolls; under 'turn', one roll of its Security Value opposes all of a turn's operations"
+    )
     passive_alert: PassiveAlert = ruling("what an alert toughens: IC ratings or subsystem ratings")
     ic_damage: Annotated[tuple[Level, ...], FOUR] = ruling("IC's damage level from Blue to Red", reader=read_figures)
     suppression: Suppression = ruling("what it costs to keep crashed IC off the tally")
