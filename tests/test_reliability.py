@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -79,6 +78,7 @@ def test_nothing_needs_to_be_writable(tmp_path):
     ],
 )
 def test_input_past_a_limit_is_refused_within_caps_on_memory_and_time(tmp_path, command):
+    resource = pytest.importorskip("resource")
     huge = tmp_path / "huge.toml"
     with huge.open("wb") as file:
         file.truncate(50 * 2**30)

@@ -5,7 +5,10 @@ does so again for each caller. For a whole run that takes three times as long as
 """
 
 import ast
+import gc
 import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -33,6 +36,19 @@ def contexts() -> tuple[Any, Any]:
     return cpu_target.typing_context, cpu_target.target_context
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Compiling makes millions of objects that live to its end, and the collector would walk them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_uncollected()
 @global_compiler_lock  # type: ignore[untyped-decorator]
 def compile_program(program: Program) -> tuple[bytes, str, bool]:
     """An object file, the name of its entry point, and whether it needs Numba's runtime."""
