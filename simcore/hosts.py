@@ -38,7 +38,7 @@ def roll_host(
 
 def _on(settings: dict[str, Any], rules: RulesetName | None) -> tuple[Job, dict[str, Any]]:
     """A run on the host, which has all that a card needs, and its ruleset's tables."""
-    sweep = pose("run", settings, rules, None).sweeps[0]
+    sweep = pose("run", settings, rules, None, strict=False).sweeps[0]
     job = sweep.cells[0]
     if len(sweep) > 1 or not isinstance(job, Job):
         raise BadInput("A card shows one host. Give one, with its ratings separated by slashes.")

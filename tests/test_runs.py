@@ -272,6 +272,7 @@ def test_a_decker_file(tmp_path):
         ({"decker.bod": 8}, "total at most 3 times"),
         ({"decker.response": 3}, "Response Increase 2 at most"),
         ({"decker.spoof": 3}, "would be ignored"),
+        ({"host.slave": 3}, "would be ignored"),
         ({"host": "knight-9", "rules.ripping": "at-zero"}, "would be ignored"),
         ({"first": "logon"}, "already logged on"),
         ({"first": "locate-fil"}, "Did you mean 'locate-file'"),

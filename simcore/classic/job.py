@@ -12,7 +12,7 @@ from simcore.classic.rulings import ColorRules, Reflexes, RunRules
 from simcore.classic.state import Exit
 from simcore.classic.tactics_settings import Maneuver, Tactics
 from simcore.classic.tasks import MOST_TASKS, PLAN, Effect, HostEdit, SecurityEdit, Task
-from simcore.classic.words import MOST_RATING, Account, Alert, Attribute, Color, Level, Utility, titled
+from simcore.classic.words import MOST_RATING, Account, Alert, Attribute, Color, Level, Subsystem, Utility, titled
 from simcore.engine import NONE, Impossible, Settings, Unused, because, setting, stat
 
 Plan = Annotated[tuple[Task, ...], MOST_TASKS]
@@ -194,6 +194,10 @@ class Job(Settings):
         optional = {name for kind in kinds().values() for name in kind.uses}
         optional |= {f"decker.{utility.name.lower()}" for utility in Utility}
         yield from because("no operation or IC here calls for it", *optional - used)
+        tested = {task.subsystem for task in (self.rules.upkeep[0], *plan) if not task.on_grid}
+        tested |= {Subsystem.CONTROL} if "decker.analyze" in used else set()
+        tested |= {Subsystem.SLAVE} if Effect.DESTROY_NODE in effects else set()
+        yield from because("no operation here tests it", *(f"host.{each}" for each in Subsystem if each not in tested))
         yield from because("the host has another colour", *(f"rules.colors.{c}" for c in Color if c != self.host.color))
         if not self.sheaf.rolled:
             yield from because("the sheaf is not rolled", *(f"rules.{name}" for name in _ROLLED_ONLY))

@@ -114,10 +114,7 @@ class Duel(Job, runs_as=Job):
         yield from super().unused()
         tactics = "response", "crashes_watchers", "retreat_alert", "flees_black", "flees_trace", "checks_files"
         yield from because("in a duel the decker fights until too badly hurt", *(f"tactics.{name}" for name in tactics))
-        subsystems = "host.control", "host.index", "host.files", "host.slave"
-        yield from because(
-            "a duel has no sheaf and no job", "host.sheaf", "rules.spot_ic", "rules.tally_cap", *subsystems
-        )
+        yield from because("a duel has no sheaf and no job", "host.sheaf", "rules.spot_ic", "rules.tally_cap")
 
 
 @scenario(rules="2057", enumerable=False)

@@ -26,6 +26,7 @@ THRIFT = 30
 class _Command:
     began: float = field(default_factory=time.monotonic)
     entries: set[Path] = field(default_factory=set)
+    written: set[Path] = field(default_factory=set)
     resumed: bool = False
 
 
@@ -65,13 +66,15 @@ class Entry:
     def load(self) -> Any:
         if not any(store.folder("unfinished").glob("*.progress")) or (progress := store.load(self._path)) is None:
             return None
-        if not self._command.resumed:
+        # A command may ask the same thing twice, and find its own entry.
+        if not self._command.resumed and self._path not in self._command.written:
             notice("Resuming from where an earlier run stopped.")
-        self._command.resumed = True
+            self._command.resumed = True
         return progress
 
     def save(self, progress: Any, *, finished: bool = False) -> None:
         now = time.monotonic()
         if now >= self._due or (finished and now >= self._command.began + EVERY_SECONDS):
             store.save(self._path, progress, KEEP_DAYS)
+            self._command.written.add(self._path)
             self._due = time.monotonic() + max(EVERY_SECONDS, THRIFT * (time.monotonic() - now))

@@ -1,6 +1,5 @@
-"""Times the analyses and measures what they save: python tests/benchmarks/analysis.py [PART ...]"""
+"""Times the analyses and measures what they save."""
 
-import sys
 import time
 from tempfile import TemporaryDirectory
 
@@ -81,8 +80,3 @@ def house_rule():
 
 
 PARTS = {part.__name__: part for part in (pairing, coverage, racing, calls, audits, house_rule)}
-
-if __name__ == "__main__":
-    for part in sys.argv[1:] or PARTS:
-        PARTS[part]()
-        print()

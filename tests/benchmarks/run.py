@@ -8,9 +8,11 @@ from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+import analysis
 import baselines
 import die_by_die
 import icepool
+from sliders import sliders
 from timing import best, per_trial, retranslating, through_api
 
 import simcore
@@ -195,7 +197,10 @@ def commands():
         print(f"| `simcore {command}` | {seconds:.2f} s |")
 
 
-PARTS = {part.__name__: part for part in (kernels, runs, high_end, compiling, floors, sweeps, growth, commands, book)}
+PARTS = {
+    part.__name__: part
+    for part in (kernels, runs, high_end, compiling, floors, sweeps, growth, commands, sliders, book)
+} | analysis.PARTS
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

@@ -1,4 +1,4 @@
-"""How long a slider takes to redraw its answer and chart: python tests/benchmarks/sliders.py"""
+"""How long a slider takes to redraw its answer and chart."""
 
 import time
 from statistics import median
@@ -27,7 +27,3 @@ def sliders():
             assert explorer.result
             assert explorer.chart.value != before
         print(f"| `{scenario}`{f', {rules}' * bool(rules)} | `{path}` | {median(times):.3f} s | {max(times):.3f} s |")
-
-
-if __name__ == "__main__":
-    sliders()
