@@ -4,7 +4,7 @@ from simcore.classic.decker import stealth
 from simcore.classic.job import Job
 from simcore.classic.programs import Menace
 from simcore.classic.rulings import PassiveAlert, Suppression
-from simcore.classic.state import Ice, Run, Status
+from simcore.classic.state import Ice, Run
 from simcore.classic.words import Account, Alert, Attribute, Utility
 from simcore.dice import Dice
 
@@ -60,11 +60,6 @@ def subsystem_rating(p: Job, run: Run, subsystem: int) -> int:
 
 def tn_to_hit_decker(p: Job, run: Run) -> int:
     return p.color.intruder_tn if run.account == Account.NONE else p.color.legitimate_tn
-
-
-def is_located(p: Job, ice: Ice) -> bool:
-    """The decker knows where it is, and so can attack it."""
-    return ice.status == Status.RUNNING and ice.known >= p.rules.located_successes
 
 
 def can_attack(run: Run) -> bool:
