@@ -1,6 +1,7 @@
 """The errors that users are meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -14,6 +15,15 @@ class BadInput(ValueError):
 
 class Impossible(BadInput):
     """Settings that the rules forbid together. Inside a sweep, such a cell is not applicable."""
+
+
+@contextmanager
+def blaming(where: object) -> Iterator[None]:
+    """Puts a place, such as a file and a line, before the message of any bad input."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{where}: {error}") from None
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> BadInput:

@@ -1,7 +1,6 @@
 """Runs experiments into a document."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from simcore.book import experiment, figures, overview, sections
 from simcore.book.sections import Finished, Planned, prose
 from simcore.engine.options import Options, options
 from simcore.engine.progress import notice, progress_bar
-from simcore.errors import BadInput, unknown
+from simcore.errors import BadInput, blaming, unknown
 from simcore.files import word
 from simcore.question import listed
 from simcore.reporting.blocks import Chapter, Document, Section
@@ -59,19 +58,10 @@ def _finished(titles: list[str], plans: list[list[Planned]]) -> list[list[Finish
             notice(f"Running {title}" + f" ({number} of {len(plans)})" * (len(plans) > 1))
             finished.append([])
             for plan in own:
-                with _blaming(plan.where):
+                with blaming(plan.where), house_rules.explained():
                     finished[-1].append(sections.finish(plan, named))
                 advance(1)
     return finished
-
-
-@contextmanager
-def _blaming(where: str) -> Iterator[None]:
-    try:
-        with house_rules.explained():
-            yield
-    except BadInput as error:
-        raise BadInput(f"{where}: {error}") from None
 
 
 def _planned(
@@ -82,7 +72,7 @@ def _planned(
         raise BadInput(f"{path} has no [[section]]. Add one, or name this file first of several, as their cover.")
     for number, section in enumerate(study.section, 1):
         where = f"{path}, section {number}"
-        with _blaming(where):
+        with blaming(where), house_rules.explained():
             rules = section.rules or study.rules
             _refuse_code([*listed(section.scenario), *listed(rules)], path.parent, trusted)
             _check_names(section, names)

@@ -2,15 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from simcore.classic.event_reader import read_events
 from simcore.classic.programs import MOST_PROGRAMS, MOST_STEPS
 from simcore.classic.words import MOST_RATING, Alert, Color, Subsystem
 from simcore.engine import Source
-from simcore.errors import BadInput
+from simcore.errors import BadInput, blaming
 from simcore.files import DASHES, read_text
 
 ROLLED = "rolled"
@@ -63,14 +61,6 @@ def read_sheaf(text: str, source: Source) -> dict[str, Any]:
     return {"name": text.strip(), "rolled": False, "steps": steps, "programs": programs}
 
 
-@contextmanager
-def _blaming(where: str) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{where}: {error}") from None
-
-
 def _cleaned(line: str) -> str:
     """A line without its markup: table bars, bullets, heading marks, and any remark after a #."""
     first, *cells = [cell.strip(" *") for cell in re.split(r"[|\t]", line) if cell.strip()] or [""]
@@ -85,7 +75,7 @@ def _host(text: str, place: str, whole: str, source: Source) -> dict[str, Any]:
     stats: dict[str, Any] = {}
     events: dict[int, list[str]] = {}
     for number, raw in enumerate(text.splitlines(), 1):
-        with _blaming(place.replace("{}", str(number))):
+        with blaming(place.replace("{}", str(number))):
             if len(raw) > LONGEST_LINE:
                 raise BadInput(f"The line is longer than the limit of {LONGEST_LINE:,} characters.")
             line, *sheaf = re.split(r"[ ;,.·]+(?=sheaf\b)(?<!security )", _cleaned(raw), maxsplit=1, flags=re.I)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from simcore.errors import BadInput, unknown
+from simcore.errors import BadInput, blaming, unknown
 from simcore.files import key, merged, read_toml, word
 
 FORMAT_VERSION = 1
@@ -56,7 +56,7 @@ def _built_in(name: str) -> Ruleset:
 
 def _derived(path: Path, data: dict[str, Any], base: Ruleset) -> Ruleset:
     about = str(data.pop("about", f"{base.name} with changes"))
-    try:
+    with blaming(path):
         if data.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
             raise BadInput(f"This release reads format_version {FORMAT_VERSION} only. Upgrade simcore.")
         values = dict(base.values)
@@ -64,8 +64,6 @@ def _derived(path: Path, data: dict[str, Any], base: Ruleset) -> Ruleset:
             if name not in values:
                 raise unknown("ruling, number or table", name, [*values, *_FLAT])
             values[name] = _table(name, values[name], value) if isinstance(values[name], dict) else value
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
     shadows = path.parent != BUILT_IN and word(path.stem) in built_in_names()
     return Ruleset(path.name if shadows else path.stem, base.era, about, values)
 
