@@ -219,6 +219,13 @@ def mpcp_test(p: Job, run: Run, dice: Dice, pool: int, penalty: int) -> int:
     )
 
 
+def burn_mpcp(p: Job, run: Run, dice: Dice, pool: int, penalty: int) -> int:
+    """An MPCP test that costs the deck MPCP for good. Returns its successes."""
+    successes = mpcp_test(p, run, dice, pool, penalty)
+    burn_deck(run, dice, successes // p.rules.burn_successes)
+    return successes
+
+
 def burn_deck(run: Run, dice: Dice, points: int) -> None:
     run.deck_damage += points
     dice.say(f"  Lasting damage to the deck: {points}" if points else "")

@@ -10,12 +10,13 @@ NO_DAMAGE = -1
 
 
 def staged(rules: DamageRules, level: int, attack: int, resisted: int) -> int:
-    """The Level that gets through, or NO_DAMAGE. Every two successes move it one step."""
+    """The Level that gets through, or NO_DAMAGE."""
+    each = rules.staging_successes
     if rules.staging == Staging.SEPARATE:
-        return max(min(level + attack // 2, Level.D) - resisted // 2, NO_DAMAGE)
+        return max(min(level + attack // each, Level.D) - resisted // each, NO_DAMAGE)
     if attack >= resisted:
-        return min(level + (attack - resisted) // 2, Level.D)
-    return max(level - (resisted - attack) // 2, NO_DAMAGE)
+        return min(level + (attack - resisted) // each, Level.D)
+    return max(level - (resisted - attack) // each, NO_DAMAGE)
 
 
 def boxes_of(rules: DamageRules, level: int) -> int:

@@ -28,16 +28,16 @@ def counted(p: Job, task: Task, net: int) -> int:
 
 def apply(p: Job, host: Machine, dice: Dice, task: Task, net: int) -> int:
     """Carry out a house operation that met its threshold. Returns what it adds to the tally."""
-    effective = counted(p, task, net)
+    effective, each = counted(p, task, net), p.rules.operation_successes
     if task.effect == Effect.SUBVERT_HOST or task.effect == Effect.DESTROY_HOST:
-        lost = min(effective // 2, host.security)
+        lost = min(effective // each, host.security)
         host.security -= lost
         dice.say(f"  Security Value -{lost}: {host.security}")
         return lost if task.effect == Effect.SUBVERT_HOST else net
     if task.effect == Effect.SUBVERT_SUBSYSTEM:
         host.ratings[task.subsystem] = max(host.ratings[task.subsystem] - effective, 0)
         dice.say(f"  {titled(task.subsystem)} rating: {host.ratings[task.subsystem]}")
-        return net // 2
+        return net // each
     if task.effect == Effect.DESTROY_NODE:
         host.damage += net - threshold(p, task)
         dice.say(f"  The hardware has taken {host.damage} of {toughness(p, task)}.")
@@ -47,8 +47,8 @@ def apply(p: Job, host: Machine, dice: Dice, task: Task, net: int) -> int:
         if task.host_edit != HostEdit.EMBED and gained > 0:
             host.edit_hours += gained * p.rules.edit_hours * dice.d6(label=f"Tens of hours for each of {gained}")
     elif task.effect == Effect.EDIT_SECURITY and task.security_edit == SecurityEdit.LOWER_TALLY:
-        host.tally = max(host.tally - effective // 2, 0)
-        dice.say(f"  Tally -{effective // 2}: {host.tally}")
+        host.tally = max(host.tally - effective // each, 0)
+        dice.say(f"  Tally -{effective // each}: {host.tally}")
     return 0
 
 

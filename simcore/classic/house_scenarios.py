@@ -35,7 +35,7 @@ from simcore.job import Ending
 _ONE_ATTEMPT = (
     *STEALTH,
     *("rules.host_dice", "rules.operation_effects", "rules.edit_hours", "rules.edits_per_skill", "rules.pool_divisor"),
-    *("start_tally", "hacking_pool"),
+    *("rules.operation_successes", "start_tally", "hacking_pool"),
     *("decker.computer", "decker.intelligence", "decker.mpcp", "decker.encephalon", "decker.math_spu"),
     *("decker.root", "decker.slash", "decker.burn", "host.color", "host.security"),
     *(f"host.{subsystem}" for subsystem in Subsystem),

@@ -212,7 +212,12 @@ class Job(Settings):
         if not any(task.needed for task in plan):
             yield "rules.interrogations", "nothing is being located"
         if not any(any(task.thresholds) for task in plan):
-            yield from because("no house operation is used", "rules.operation_effects", "rules.offline_power")
+            yield from because(
+                "no house operation is used",
+                "rules.operation_effects",
+                "rules.operation_successes",
+                "rules.offline_power",
+            )
         if not any(task.effect == Effect.EDIT_HOST and task.host_edit != HostEdit.EMBED for task in plan):
             yield from because("no operation is edited", "rules.edit_hours", "rules.edits_per_skill")
         if self.subprocessor != Attribute.SENSOR:

@@ -54,6 +54,7 @@ class DamageRules(Settings):
         "boxes for Light, Moderate, Serious and Deadly damage", 0, 20, reader=read_figures
     )
     ic_resists_with: IcDice = ruling("the dice that IC resists damage with: the Security Value or its own rating")
+    staging_successes: int = stat("successes that stage damage by one level", 1, 20)
     monitor: int = stat("boxes on a Condition Monitor", 1, 40)
     colors: Annotated[tuple[ColorRules, ...], Color] = stat("what each security code means")
 
@@ -252,6 +253,9 @@ class IcRules(Settings):
     bomb_level: Level = ruling("damage level of a Data Bomb", reader=read_level)
     worm_tn: int = ruling("TN added to a decker's tests once a Worm infects the deck", 0, 10, assumed=True)
     security_decker_level: Level = ruling("damage level of a security decker's Attack", assumed=True, reader=read_level)
+    burn_successes: int = stat("successes on an MPCP test for each point of MPCP lost", 1, 20)
+    crippling_successes: int = stat("net successes for each point that a Crippler or Ripper takes", 1, 20)
+    black_burn_dice: int = stat("dice of Black IC's MPCP test, for each point of its rating", 0, 5)
     trace_turns: int = stat("turns of a Location cycle, before dividing by successes", 0, 100)
     traced_tn: int = stat("TN taken off IC's attacks once the decker is traced", 0, 10)
     traced_tally: int = stat("added to every rise of the tally once the decker is traced", 0, 10)
@@ -303,6 +307,11 @@ class RunRules(SystemTestRules, DamageRules, DeckRules, SheafRules, IcRules):
     located_successes: int = stat("Sensor successes that locate IC; one fewer gives its type", 1, 10)
     administrator_tn: int = stat("TN that an administrator account takes off other operations", 0, 10)
     away_minutes: int = stat("minutes jacked out that clear the tally", 0, 10_000)
+    security_per_shutdown_die: int = stat("Security Value for each D6 of turns in a shutdown, rounded up", 1, 50)
+    shutdown_warning_sides: int = stat("sides of the die that gives the turns of warning before a shutdown", 1, 20)
+    operation_successes: int = stat(
+        "net successes for each point of Security Value or tally in a house operation", 1, 20
+    )
     offline_power: int = stat("Power of the dump shock when a host is brought to 0", 0, 20)
     edit_hours: int = stat("hours that an edit lasts, for each pip of 1D6 and each net success", 1, 100)
     edits_per_skill: int = stat("the most Edit Host successes, for each point of Computer", 1, 10)

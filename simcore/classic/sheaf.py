@@ -53,8 +53,9 @@ def raise_alert(p: Job, run: Run, dice: Dice, alert: Alert) -> None:
         dice.say("  The decker's account is void." if run.account else "")
         run.account = Account.NONE
     if alert == Alert.SHUTDOWN:
-        run.shutdown_in = roll_d6(run, dice, (run.host.security + 1) // 2, label="Turns until shutdown")
-        run.shutdown_warning = dice.total(1, 3, label="Turns of warning")
+        each = p.rules.security_per_shutdown_die
+        run.shutdown_in = roll_d6(run, dice, (run.host.security + each - 1) // each, label="Turns until shutdown")
+        run.shutdown_warning = dice.total(1, p.rules.shutdown_warning_sides, label="Turns of warning")
         run.rolls += 1
         run.shutdown_in += p.rules.clocks_start == Clocks.NEXT_TURN
 

@@ -1,13 +1,12 @@
 """Black IC: it attacks the decker as well as the icon, and does not let go."""
 
 from simcore.classic.combat import (
-    burn_deck,
+    burn_mpcp,
     damage_decker,
     damage_icon,
     ic_hits,
     icon_crashed,
     is_down,
-    mpcp_test,
 )
 from simcore.classic.damage import NO_DAMAGE
 from simcore.classic.hooks import ACTS, DECKER_LEAVES, JACKS_OUT
@@ -19,7 +18,7 @@ from simcore.classic.state import Exit, Ice, Run, test
 from simcore.classic.words import built
 from simcore.dice import Dice
 
-_USES = ("rules.hanging_tough", "rules.black_frenzy")
+_USES = ("rules.hanging_tough", "rules.black_frenzy", "rules.black_burn_dice")
 LETHAL = kind("Black IC", Menace.BLACK, proactive=True, uses=_USES)
 NON_LETHAL = kind("Non-Lethal Black IC", Menace.BLACK, proactive=True, uses=_USES)
 PSYCHOTROPIC = kind("Psychotropic Black IC", Menace.BLACK, proactive=True, uses=(*_USES, "rules.conditioning"))
@@ -41,7 +40,7 @@ def black(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
     if ice.type.kind == PSYCHOTROPIC and p.rules.conditioning == Conditioning.EACH_HIT and taken != NO_DAMAGE:
         conditions(p, run, dice, rating + 1 + taken)
     if is_down(p, run):
-        burn_deck(run, dice, mpcp_test(p, run, dice, 2 * rating, 0) // 2)
+        burn_mpcp(p, run, dice, p.rules.black_burn_dice * rating, 0)
 
 
 def conditions(p: Job, run: Run, dice: Dice, tn: int) -> None:

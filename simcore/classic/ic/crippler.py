@@ -2,6 +2,7 @@
 
 from simcore.classic.combat import (
     burn_deck,
+    burn_mpcp,
     ic_attack_roll,
     mpcp_test,
 )
@@ -15,9 +16,22 @@ from simcore.classic.words import Attribute, titled
 from simcore.dice import Dice
 from simcore.engine import NONE
 
-CRIPPLER = kind("Crippler", Menace.WHITE, proactive=True, targets=Attribute, uses=("rules.crippler_targets",))
+CRIPPLER = kind(
+    "Crippler",
+    Menace.WHITE,
+    proactive=True,
+    targets=Attribute,
+    uses=(
+        "rules.crippler_targets",
+        "rules.crippling_successes",
+    ),
+)
 RIPPER = kind(
-    "Ripper", Menace.GRAY, proactive=True, targets=Attribute, uses=("rules.crippler_targets", "rules.ripping")
+    "Ripper",
+    Menace.GRAY,
+    proactive=True,
+    targets=Attribute,
+    uses=("rules.crippler_targets", "rules.crippling_successes", "rules.ripping"),
 )
 
 
@@ -28,7 +42,7 @@ def chooses_target(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
 
 
 def cripples(p: Job, run: Run, dice: Dice, ice: Ice, floor: int) -> int:
-    """The points lost, one for every two net successes, until the decker logs off. Armor does not help."""
+    """The points lost, until the decker logs off. Armor does not help."""
     rating = run.persona[ice.target]
     net = ic_attack_roll(
         p, run, dice, ice, run.host.security, tn_to_hit_decker(p, run), label=f"attacks {titled(Attribute(ice.target))}"
@@ -36,7 +50,7 @@ def cripples(p: Job, run: Run, dice: Dice, ice: Ice, floor: int) -> int:
     if net == 0:
         return 0
     net -= test(run, dice, rating + spend(run, run.pool, rating), ic_rating(p, run, ice), label="Decker resists")
-    lost = max(min(net // 2, rating - floor), 0)
+    lost = max(min(net // p.rules.crippling_successes, rating - floor), 0)
     run.persona[ice.target] -= lost
     dice.say(f"  {titled(Attribute(ice.target))} is down to {rating - lost}." if lost else "")
     return lost
@@ -52,5 +66,7 @@ def ripper(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
     """It burns the MPCP when the rating reaches 0 or, by the other ruling, that rating's chip whenever it drops."""
     at_zero = p.rules.ripping == Ripping.AT_ZERO
     if cripples(p, run, dice, ice, 0 if at_zero else 1) > 0 and (run.persona[ice.target] == 0 or not at_zero):
-        successes = mpcp_test(p, run, dice, ic_rating(p, run, ice), 0)
-        burn_deck(run, dice, successes // 2 if at_zero else successes)
+        if at_zero:
+            burn_mpcp(p, run, dice, ic_rating(p, run, ice), 0)
+        else:
+            burn_deck(run, dice, mpcp_test(p, run, dice, ic_rating(p, run, ice), 0))

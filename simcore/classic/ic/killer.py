@@ -1,12 +1,11 @@
 """Killer, Blaster and Sparky: IC that crashes the icon, and may then go for the deck."""
 
 from simcore.classic.combat import (
-    burn_deck,
+    burn_mpcp,
     damage_decker,
     damage_icon,
     ic_hits,
     icon_crashed,
-    mpcp_test,
 )
 from simcore.classic.hooks import ACTS
 from simcore.classic.job import Job
@@ -39,15 +38,14 @@ def killer(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
 @ACTS.of(BLASTER)
 def blaster(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
     if crashes_icon(p, run, dice, ice):
-        burn_deck(run, dice, mpcp_test(p, run, dice, ic_rating(p, run, ice), 0) // 2)
+        burn_mpcp(p, run, dice, ic_rating(p, run, ice), 0)
 
 
 @ACTS.of(SPARKY)
 def sparky(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
     if crashes_icon(p, run, dice, ice):
         rating = ic_rating(p, run, ice)
-        successes = mpcp_test(p, run, dice, rating, p.rules.sparky_tn)
-        burn_deck(run, dice, successes // 2)
+        successes = burn_mpcp(p, run, dice, rating, p.rules.sparky_tn)
         damage_decker(
             p, run, dice, p.decker.body, rating - p.decker.hardening, Level.M, successes, p.rules.sparky_stuns
         )

@@ -1,9 +1,8 @@
 """Trace IC: it hunts the icon, locks on, and some turns later has the decker's body."""
 
 from simcore.classic.combat import (
-    burn_deck,
+    burn_mpcp,
     ic_attack_roll,
-    mpcp_test,
     spring_trap,
 )
 from simcore.classic.hooks import ACTS, DECKER_LEAVES, TURN_ENDS
@@ -54,7 +53,7 @@ def locates(p: Job, run: Run, dice: Dice, ice: Ice) -> None:
     if ice.timer == 0:
         completes(run, dice, ice)
         if ice.type.kind == BURN:
-            burn_deck(run, dice, mpcp_test(p, run, dice, ic_rating(p, run, ice) // 2, 0) // 2)
+            burn_mpcp(p, run, dice, ic_rating(p, run, ice) // 2, 0)
         if ice.type.kind != REPORT:
             dice.say("  The decker is dumped.")
             run.exit = Exit.DUMPED
