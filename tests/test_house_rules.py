@@ -148,3 +148,27 @@ def rare(p: P, dice: Dice, out: Out):
     )
     with pytest.raises(simcore.BadInput, match=r"(?s)line 13.*IndexError"):
         simcore.odds(tmp_path / "rare.py")
+
+
+def test_an_edit_to_a_jitted_helper_takes_effect(tmp_path):
+    text = """from numba import njit
+from simcore.dice import Dice
+from simcore.engine import Outcome, Settings, metric, scenario, setting
+
+class P(Settings):
+    pool: int = setting("dice", 3, 0, 9)
+
+class Out(Outcome):
+    hits: int = metric("hits")
+
+@njit
+def bonus():
+    return 10
+
+@scenario(rules="modern")
+def helped(p: P, dice: Dice, out: Out):
+    out.hits = dice.hits(p.pool) + bonus()
+"""
+    for bonus in (10, 20):
+        (tmp_path / "helped.py").write_text(text.replace("return 10", f"return {bonus}"))
+        assert simcore.odds(tmp_path / "helped.py").table["estimate"][0] == pytest.approx(1 + bonus)

@@ -69,9 +69,6 @@ def _portable(value: Any) -> Any:
 def _identity(value: Any) -> str:
     if isinstance(value, Primitive):
         return repr(value)
-    if callable(value):
-        named = getattr(value, "__qualname__", getattr(value, "__name__", type(value).__name__))
-        return f"{getattr(value, '__module__', '')}.{named}"
     return hashlib.sha256(pickle.dumps(value)).hexdigest()
 
 
