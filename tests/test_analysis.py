@@ -288,3 +288,9 @@ def test_the_commands_print_json():
     compared = json.loads(cli("compare", "system-test", "--rules", "2057", "--rules", "sr3", "--format", "json").stdout)
     first, second = (row for row in compared["rows"] if row["metric"] == "success")
     assert second["difference"] == pytest.approx(second["estimate"] - first["estimate"])
+
+
+def test_a_ruling_that_is_a_row_takes_the_other_rulesets_reading():
+    result = simcore.sensitivity("attack", rulings=True, metrics="boxes")
+    assert "1/3/6/10" in result.table.to_csv()
+    assert "1/2/3/6" not in result.table.to_csv()

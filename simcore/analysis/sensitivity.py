@@ -15,6 +15,7 @@ from simcore.engine.odds import request
 from simcore.engine.options import Options
 from simcore.engine.pairing import pair_groups
 from simcore.engine.records import Settings, is_a
+from simcore.engine.ruleset import built_in_names, load_ruleset
 from simcore.engine.sweep import Sweep, used_values
 from simcore.errors import BadInput, Impossible
 
@@ -127,3 +128,14 @@ def _rulings(sweep: Sweep) -> Iterator[Step]:
         elif field.type is bool or is_a(field.type, Choice):
             readings = [False, True] if field.type is bool else map(str, field.type)
             yield from (Step(path, value, each, sweep.changed({path: each})) for each in readings if each != value)
+        else:
+            yield from _other_rulesets(sweep, path, value)
+
+
+def _other_rulesets(sweep: Sweep, path: str, value: Any) -> Iterator[Step]:
+    """A ruling that is a row, such as the boxes for each damage level, has the readings that other rulesets give it."""
+    written = (load_ruleset(name).values.get(path.removeprefix("rules.")) for name in built_in_names())
+    for reading in dict.fromkeys(each for each in written if isinstance(each, str)):
+        cell = sweep.changed({path: reading})
+        if cell is None or used_values(cell)[path] != value:
+            yield Step(path, value, reading, cell)
