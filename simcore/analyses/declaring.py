@@ -28,16 +28,19 @@ class Argument(NamedTuple):
     default: Any
     metavar: str
     help: str
+    label: str = ""
+    """In a form."""
     bare: str = ""
     """The value of a setting that the command line names without one."""
 
 
-def positional(takes: Takes, metavar: str, default: Any = MISSING, *, key: str = "") -> Any:
-    return field(default=default, metadata={"key": key, "flag": "", "takes": takes, "metavar": metavar, "help": ""})
+def positional(takes: Takes, metavar: str, default: Any = MISSING, *, key: str = "", label: str = "") -> Any:
+    told = {"key": key, "flag": "", "takes": takes, "metavar": metavar, "help": "", "label": label}
+    return field(default=default, metadata=told)
 
 
-def option(flag: str, takes: Takes, metavar: str, help: str, *, bare: str = "") -> Any:
-    told = {"key": "", "flag": flag, "takes": takes, "metavar": metavar, "help": help, "bare": bare}
+def option(flag: str, takes: Takes, metavar: str, help: str, *, label: str = "", bare: str = "") -> Any:
+    told = {"key": "", "flag": flag, "takes": takes, "metavar": metavar, "help": help, "label": label, "bare": bare}
     return field(default=False if takes is Takes.SWITCH else None, kw_only=True, metadata=told)
 
 
@@ -46,12 +49,12 @@ def settings_argument() -> Any:
 
 
 def rules_option() -> Any:
-    return option("--rules", Takes.TEXTS, "TEXT", "A ruleset's name or file. Repeat it to run several.")
+    return option("--rules", Takes.TEXTS, "TEXT", "A ruleset's name or file. Repeat it to run several.", label="Rules")
 
 
 def metrics_option() -> Any:
     help = 'Such as tally, "tally>=8", tally.p90 or "turns if success and not traced". Repeatable.'
-    return option("--metric", Takes.TEXTS, "TEXT", help)
+    return option("--metric", Takes.TEXTS, "TEXT", help, label="Show")
 
 
 def play_option() -> Any:
@@ -67,6 +70,12 @@ class Request:
     """A subclass has the analysis's name, and a field for each argument. Its docstring is its help."""
 
     examples: ClassVar[tuple[str, ...]] = ()
+    title: ClassVar[str] = ""
+    """In the workbench, where it stands under its `heading`. By default its name."""
+    heading: ClassVar[str] = "Ask"
+    sharpens: ClassVar[bool] = False
+    """Fewer trials give a rougher answer, and much sooner."""
+    one_ruleset: ClassVar[bool] = False
     charts: ClassVar[tuple[str, ...]] = ("auto",)
     """The kinds that it can draw. With none it has no figures either, so nothing to quote, export or save."""
     running: ClassVar[tuple[str, ...]] = tuple(Running.__annotations__)

@@ -1,11 +1,11 @@
 """What every analysis's result can do. Matplotlib is slow to import, so a result imports it only to draw."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,16 @@ from simcore.support.files import word
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+
+class Advice(NamedTuple):
+    """What an answer recommends, in a form that can be applied as it stands."""
+
+    action: str
+    """Such as 'Play this way'."""
+    settings: Mapping[str, Any]
+    rules: Mapping[tuple[str, ...], Any] = {}
+    """Entries of the ruleset, each by the keys that lead to it."""
 
 
 class Answer(Tabular, Shown):
@@ -51,6 +61,10 @@ class Answer(Tabular, Shown):
     def screen(self, how: str = ".all()") -> list[Block]:
         """`how` is what the user types to see the rest."""
         return one_screen(self.glance(), how)
+
+    def advice(self) -> list[Advice]:
+        """The best comes first."""
+        return []
 
     def warning_lines(self) -> list[str]:
         """What a reader of the bare table must not miss."""

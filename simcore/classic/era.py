@@ -3,7 +3,7 @@
 from simcore.both_eras.eras import Deckers, Era, Hosts
 from simcore.classic.cards import decker, host
 from simcore.classic.characters import foundry
-from simcore.classic.characters.sheet import TELLTALES
+from simcore.classic.characters.sheet import TELLTALES, ClassicSheet
 from simcore.classic.readers import hosts
 from simcore.classic.rulings.dice import ClassicDice
 
@@ -26,5 +26,5 @@ ERA = Era(
         hosts.steps_reading,
         hosts.read_hosts_in,
     ),
-    deckers=Deckers("SR2 or SR3", TELLTALES, foundry.is_actor, decker.groups),
+    deckers=Deckers("SR2 or SR3", TELLTALES, foundry.is_actor, decker.groups, ClassicSheet),
 )

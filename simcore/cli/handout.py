@@ -13,6 +13,7 @@ from simcore.cli import shared
 @click.option("--rules", help="A ruleset's name or file. [default: the usual one of the character's era]")
 @click.option("--aim", metavar="METRIC", help='What best play is best at, such as "success - 3 * dead".')
 @click.option("--title", help="The page's heading.")
+@click.option("--text", help="Your own words, to stand under it.")
 @click.option("--out", default="reports", show_default=True, metavar="FOLDER|FILE", help="Where to write it.")
 @click.option("--format", metavar="html|pdf", help="[default: html, or as --out ends]")
 @shared.trust

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
@@ -28,11 +29,22 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(simcore.__version__, prog_name="simcore")
 def cli() -> None:
-    """Odds and balance for Shadowrun's Matrix rules. Start with 'simcore list' or 'simcore report'."""
+    """Odds and balance for Shadowrun's Matrix rules. Start with 'simcore app'."""
 
 
 for command in (*map(command_of, analyses().values()), decker, handout, host, report, variant):
     cli.add_command(command)
+
+
+@cli.command()
+@click.argument("folder", default=".")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="[default: 2057, or any that is free]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@shared.trusted_files
+def app(folder: str, port: int | None, no_browser: bool, trust: tuple[str, ...]) -> None:
+    """Open the workbench: all of simcore in a web page. Your work is kept as plain files in FOLDER."""
+    with redirect_stdout(sys.__stdout__):  # Whoever reads its address from a pipe cannot wait for it to end.
+        simcore.app(folder, port=port, browser=not no_browser, trust=trust)
 
 
 @cli.command("list")

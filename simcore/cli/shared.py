@@ -79,6 +79,7 @@ trust = click.option(
     callback=_trusting,
     help="A Python file that a TOML ruleset may build on.",
 )
+trusted_files = click.option("--trust", multiple=True, metavar="FILE.py", help="A house rule in Python that may run.")
 output = together(
     click.option("--format", type=click.Choice(["table", "csv", "json"], case_sensitive=False), default="table"),
     click.option("--all", "whole", is_flag=True, help="Print every metric, setting and ruling, not just one screen."),

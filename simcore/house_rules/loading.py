@@ -7,8 +7,9 @@ import linecache
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -28,6 +29,17 @@ _RANDOM = {"random", "secrets", "urandom", "uuid", "rvs", "default_rng"}
 
 _loaded: dict[Path, "LoadedFile"] = {}
 _files: set[str] = set()
+_allowed = ContextVar[Collection[Path] | None]("allowed", default=None)
+
+
+@contextmanager
+def running_only(files: Collection[Path]) -> Iterator[None]:
+    """Meanwhile no Python is loaded but these files, by resolved path, and what they import."""
+    outer = _allowed.set(files)
+    try:
+        yield
+    finally:
+        _allowed.reset(outer)
 
 
 def file_of(name: object) -> str | None:
@@ -38,6 +50,8 @@ def file_of(name: object) -> str | None:
 
 def read(path: Path) -> "LoadedFile":
     path = path.resolve()
+    if (allowed := _allowed.get()) is not None and path not in allowed:
+        raise BadInput(f"{path.name} is Python, which runs only if simcore is started with --trust and its name.")
     if path not in _loaded or _loaded[path].is_stale():
         _loaded[path] = LoadedFile(path)
     return _loaded[path]

@@ -1,1 +1,1 @@
-"""Sliders and notebooks."""
+"""Notebooks, and the workbench inside them."""

@@ -1,21 +1,27 @@
-"""The notebooks: opening them in JupyterLab, and the sliders that they use. Both need the `lab` extra."""
+"""The notebooks: opening them in JupyterLab, and the workbench inside them. Both need the `lab` extra."""
 
 import os
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from simcore.engine.run.options import options
 from simcore.house_rules.loading import explained
+from simcore.house_rules.rulesets import trusted_by, trusting
 from simcore.reporting.digits import joined
 from simcore.request.arguments import Given, Rules, ScenarioName, Trust, listed
+from simcore.request.question import check_question
 from simcore.support.errors import BadInput
-from simcore.support.files import write_whole
+from simcore.support.files import key, watching, write_whole
+from simcore.workbench.address import Address
+from simcore.workbench.asking import axes
+from simcore.workbench.folder import Folder
+from simcore.workbench.situation import Situation
 
 if TYPE_CHECKING:
-    from simcore.lab.sliders import Explorer
+    from simcore.lab.panel import Panel
 
 SLIDER_TRIALS = 4_000
 """Few enough for a curve of whole runs in a quarter of a second. Its cells share their dice, so it is still smooth."""
@@ -37,24 +43,37 @@ def explore(
     play: str | None = None,
     aim: str | None = None,
     trust: Trust = None,
-) -> "Explorer":
-    """Sliders and a live chart for a scenario, to show in a notebook.
+) -> "Panel":
+    """The workbench, to show in a notebook. It keeps what is pasted or changed in the notebook's folder.
 
-    There is a control for each top-level setting, for each in `settings`, and for the dotted names in `controls`,
-    such as 'decker.sleaze' or 'rules.ties'. The chart runs `across` one of them. The widget's `result` is the answer
-    for the settings as they stand. `play` and `aim` are as for `odds`, and a menu changes the play.
+    The dotted names in `controls`, such as 'decker.sleaze' or 'rules.ties', get controls at the top. The chart runs
+    `across` a setting. The widget's `result` is the answer for the settings as they stand. All else is as for `odds`.
     """
-    _require("simcore.explore", "ipywidgets", "anywidget")
-    from simcore.lab.exploration import Exploration
-    from simcore.lab.sliders import Explorer
+    _require("simcore.explore", "anywidget")
+    from simcore.lab.panel import Panel
 
-    state = Exploration(scenario, settings, rules, metric, options(trials=trials, seed=seed), play, aim, trust)
-    named = [state.named(name) for name in (*listed(across), *listed(controls))]
-    paths = [*named, *state.given, *state.top_level()]
-    state.across = named[0] if across else state.axis_among(paths)
-    if state.across and not (state.is_number(state.across) or state.words(state.across)):
-        raise BadInput(f"A chart cannot run across {across}, which is free text. Name a number or a choice of words.")
-    return Explorer(state, paths)
+    given: dict[str, Any] = {
+        "rules": rules,
+        "metrics": metric,
+        "play": play,
+        "aim": aim,
+        "trials": trials,
+        "seed": seed,
+    }
+    given |= {"controls": [key(each) for each in listed(controls)], "across": across and key(across)}
+    address = Address(scenario=str(scenario)).with_settings(settings or {}).changed(given)
+    options(trials=trials, seed=seed)
+    trusted = trusted_by(scenario, rules, trust)
+    with trusting(trusted), watching() as read:
+        check_question(scenario, None, rules, metric, play=play, aim=aim)
+        situation = Situation(address, Folder(Path()))
+    folder = Folder(Path(), map(Path, trusted), read.files)
+    for path in (*address.settings, *address.every("controls")):
+        if all(path not in sweep.fields for sweep in situation.sweeps):
+            raise situation.sweep.fields.refusal(path)
+    if across:
+        axes.points(situation, across)
+    return Panel(folder, address if across else address.changed({"across": axes.first_stat(situation)}))
 
 
 def _originals() -> Path:
@@ -72,7 +91,7 @@ def copy_notebooks(folder: Path) -> list[Path]:
 
 def open_lab(words: Sequence[str]) -> None:
     """Serves a folder in JupyterLab until the user stops it. `words` are its options, and the folder's name."""
-    _require("simcore lab", "jupyterlab", "ipywidgets", "anywidget")
+    _require("simcore lab", "jupyterlab", "anywidget")
     from jupyterlab.labapp import LabApp  # type: ignore[import-not-found, unused-ignore]
 
     folder, arguments = _folder_among(words, LabApp.flags)

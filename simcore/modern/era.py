@@ -3,7 +3,7 @@
 from simcore.both_eras.eras import Deckers, Era, Hosts
 from simcore.modern.cards import decker, host
 from simcore.modern.characters import chummer
-from simcore.modern.characters.sheet import TELLTALES
+from simcore.modern.characters.sheet import TELLTALES, ModernSheet
 from simcore.modern.readers import hosts
 from simcore.modern.rulings.dice import ModernDice
 
@@ -19,5 +19,5 @@ ERA = Era(
         "anarchy": "Anarchy is not modelled. The nearest is hit-test under modern, which rolls the same dice.",
     },
     hosts=Hosts("datasteal", hosts.host_reading, hosts.written, host.card, host.roll, host.summary),
-    deckers=Deckers("SR5", TELLTALES, chummer.is_export, decker.groups),
+    deckers=Deckers("SR5", TELLTALES, chummer.is_export, decker.groups, ModernSheet),
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, Protocol
 
 from simcore.engine.stats.metrics import Measure
 from simcore.reporting.blocks import Cell
@@ -37,6 +37,14 @@ _INITIALS = re.compile(r"\b(tn|ic|mpcp|dni|spu|sr[0-9]|vr2)\b")
 _own: ContextVar[Mapping[str, str]] = ContextVar("labels")
 
 
+class PlainWords(Protocol):
+    def title(self, path: str) -> str | None: ...
+    def value(self, path: str, value: Any) -> str: ...
+
+
+_plain = ContextVar[PlainWords | None]("plain", default=None)
+
+
 @contextmanager
 def labelled(labels: Mapping[str, str]) -> Iterator[None]:
     """Inside this, each setting or value among `labels` goes by its label."""
@@ -45,6 +53,23 @@ def labelled(labels: Mapping[str, str]) -> Iterator[None]:
         yield
     finally:
         _own.reset(token)
+
+
+@contextmanager
+def in_plain_words(words: PlainWords) -> Iterator[None]:
+    """For a reader who types no names: settings go by their titles, and metrics by what they mean."""
+    token = _plain.set(words)
+    try:
+        yield
+    finally:
+        _plain.reset(token)
+
+
+def change_words(path: str, old: Any, new: Any) -> str:
+    if not (words := _plain.get()):
+        return f"{path.removeprefix('rules.')} from {typed(old)} to {typed(new)}"
+    parts = setting_words(path), words.value(path, old), words.value(path, new)
+    return "{} from {} to {}".format(*(f"“{each}”" if each.count(" ") > 1 else each for each in parts))
 
 
 def label_of(value: Any) -> str:
@@ -62,7 +87,7 @@ def setting_words(name: str) -> str:
         part = setting_words(f"host.{match[2]}").removeprefix("Host ") if match[2] else ""
         return f"Host {match[1]} {part}".strip()
     plain = re.sub(r"^(rules|decker|tactics)\.", "", name).replace("_", " ").replace(".", " ")
-    return _label(name) or _SETTINGS.get(name) or _dressed(plain)
+    return _label(name) or ((words := _plain.get()) and words.title(name)) or _SETTINGS.get(name) or _dressed(plain)
 
 
 def value_words(value: Any) -> str:
@@ -77,6 +102,8 @@ def measure_words(measure: Measure) -> str:
 
 def measure_name(measure: Measure) -> str:
     """For the head of a column."""
+    if _plain.get():
+        return measure_words(measure)
     return _label(measure.name) or _own_word(measure) or measure.name
 
 

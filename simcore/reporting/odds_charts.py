@@ -9,7 +9,7 @@ import numpy as np
 from simcore.engine.stats.estimates import Estimates, Grid
 from simcore.engine.stats.metrics import Measure, measures
 from simcore.reporting import outcome_charts
-from simcore.reporting.chart import Axis, Chart, ChartPanel, Guide, Series
+from simcore.reporting.chart import Axis, Chart, ChartPanel, Color, Guide, Series
 from simcore.reporting.chart_parts import (
     NEEDS_TWO_SWEEPS,
     named_axis,
@@ -48,12 +48,17 @@ def _titled(odds: Estimates, shown: Sequence[Measure], panels: list[ChartPanel],
 
 def _one_answer(odds: Estimates, wanted: Sequence[Measure]) -> Chart:
     bars = [
-        point(at, odds.grid(each).estimate.item(), label=cell(each, odds.grid(each), ()))
+        point(at, odds.grid(each).estimate.item(), label=cell(each, odds.grid(each), ()), color=_color(each))
         for at, each in enumerate(wanted)
     ]
     x = Axis("Chance", "chance", limits=[0.0, 1.0]) if all(each.is_probability for each in wanted) else Axis()
     y = Axis(names=[measure_words(each) for each in wanted])
     return _titled(odds, wanted, [ChartPanel("", x, y, [Series("bars", bars)])])
+
+
+def _color(measure: Measure) -> Color | None:
+    """Among the ways that a trial can end, the bad ones stand out."""
+    return "accent" if measure.word and measure.sought < 0 else None
 
 
 def _distribution(odds: Estimates, measure: Measure) -> Chart:

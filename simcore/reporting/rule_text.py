@@ -24,6 +24,7 @@ from simcore.reporting.blocks import Block, Lead, Prose, Transcript, as_data
 from simcore.reporting.digits import capital, joined, typed
 from simcore.reporting.formula_text import FormulaText
 from simcore.reporting.name_text import setting_words, value_words
+from simcore.reporting.setting_text import RulingText, reading_of, ruling_text, title_of
 from simcore.request.arguments import RulesetName, Trust
 from simcore.support.files import key
 from simcore.support.plurals import counted
@@ -70,7 +71,10 @@ class RuleText:
 def show_variant(rules: RulesetName, *, trust: Trust = None) -> RuleText:
     """What a ruleset changes in the built-in one that it starts from: each old rule, the new one, and its source."""
     with trusting(trusted_by(rules, trust)):
-        ruleset = load_ruleset(rules)
+        return text_of_changes(load_ruleset(rules))
+
+
+def text_of_changes(ruleset: Ruleset) -> RuleText:
     base = ruleset.base if ruleset is built_in(ruleset.root) else built_in(ruleset.root)
     if base is None:
         return RuleText(f"{ruleset.name} builds on no other ruleset. 'simcore describe' lists its rulings.", [])
@@ -184,16 +188,21 @@ def _values(ruleset: Ruleset, base: Ruleset) -> Iterator[Change]:
         if name in own or (name in old and key(typed(old[name])) == key(typed(value))):
             continue
         field = fields.get(f"rules.{name}")
-        title = capital(field.help) if field and field.help else setting_words(name)
-        was = f"{_whole(old[name])}." if name in old else "There is none."
-        yield Change(f"{title} ({name})", was, f"{_whole(value)}.", _source(field, base) if name in old else "")
+        path, era = f"rules.{name}", ruleset.era
+        was = f"{_whole(era, path, old[name])}." if name in old else "There is none."
+        source = _source(field, base, ruling_text(era, path)) if name in old else ""
+        yield Change(title_of(era, path), was, f"{_whole(era, path, value)}.", source)
 
 
-def _whole(value: Any) -> str:
-    return ", ".join(map(typed, value)) if isinstance(value, list) else typed(value)
+def _whole(era: str, path: str, value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(typed, value))
+    return reading_of(era, path, value) if ruling_text(era, path) or isinstance(value, bool) else typed(value)
 
 
-def _source(field: Field | None, base: Ruleset) -> str:
+def _source(field: Field | None, base: Ruleset, text: RulingText | None) -> str:
+    if text:
+        return text.source
     if field and field.assumed:
         return f"an assumption in {base.name}, which no source backs."
     if field and field.role == "ruling":

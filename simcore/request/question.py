@@ -103,7 +103,7 @@ def check_question(
         raise BadInput(
             f"Two rulesets are called {twice[0]}, so their rows could not be told apart. Rename or drop one."
         )
-    outcome = _shared_outcome(sides)
+    outcome = shared_outcome(sides)
     with about("metrics"):
         asked = measures(outcome, [part for each in listed(metrics) for part in parsing.listed(str(each))])
     given = _shared_out(sides, settings or {}, folder)
@@ -159,7 +159,7 @@ def side(name: ScenarioName, rules: RulesetName | None, folder: Path) -> tuple[S
     return scenario.under(ruleset.variant), ruleset
 
 
-def _shared_outcome(sides: list[tuple[Scenario, Ruleset]]) -> type[Outcome]:
+def shared_outcome(sides: list[tuple[Scenario, Ruleset]]) -> type[Outcome]:
     (first, ruleset), *others = sides
     if all(scenario.outcome is first.outcome for scenario, _ in others):
         return first.outcome

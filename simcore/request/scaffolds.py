@@ -23,12 +23,9 @@ ABOUT = "A ruleset with house rules. Each stands as the base has it, until you e
 def in_toml(seams: list[AnySeam], moments: list[tuple[Moments, Any]], ruleset: Ruleset, base: str) -> str:
     parts = [f"# {ABOUT}\nbase = {json.dumps(base, ensure_ascii=False)}", *(["[replace]"] if seams else [])]
     for seam in seams:
-        known = {TURN: "the turn, from 1"} | text_of(seam)
-        names = {name: (known.get(name, ""), kind) for name, (_, kind) in arguments_of(seam).items()}
-        names[USUAL] = "what the rule as it stands would give", None
-        formula = USUAL if _is_replaced(seam, ruleset) else _as_formula(seam)
-        remarks = _remarks(f"{seam.about} As it stands: {known.get('old', 'see the manual.')}", names)
-        parts.append(f'{remarks}\n{seam.name} = "{formula}"')
+        old = text_of(seam).get("old", "see the manual.")
+        remarks = _remarks(f"{seam.about} As it stands: {old}", names_for(seam))
+        parts.append(f'{remarks}\n{seam.name} = "{as_it_stands(seam, ruleset)}"')
     for era, moment in moments:
         fields = {name: field for name, field in era.now.fields.items() if era.has(name, moment)}
         names = {
@@ -37,6 +34,17 @@ def in_toml(seams: list[AnySeam], moments: list[tuple[Moments, Any]], ruleset: R
         first, remarks = next(iter(fields)), _remarks(f"A rule that is played {era.phrases[moment]}.", names)
         parts.append(f'{remarks}\n[[when]]\nmoment = "{moment}"\nif = "yes"\nset = {{ {first} = "{first} + 0" }}')
     return "\n\n".join(parts) + "\n"
+
+
+def names_for(seam: AnySeam) -> dict[str, tuple[str, Any]]:
+    """What a formula for it can use, each with its phrase and its type."""
+    known = {TURN: "the turn, from 1"} | text_of(seam)
+    names = {name: (known.get(name, ""), kind) for name, (_, kind) in arguments_of(seam).items()}
+    return names | {USUAL: ("what the rule as it stands would give", None)}
+
+
+def as_it_stands(seam: AnySeam, ruleset: Ruleset) -> str:
+    return USUAL if _is_replaced(seam, ruleset) else _as_formula(seam)
 
 
 def _remarks(about: str, names: dict[str, tuple[str, Any]]) -> str:

@@ -7,7 +7,7 @@ import shutil
 import tempfile
 import tomllib
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -42,6 +42,7 @@ class Seen:
 
 _seen: ContextVar[Seen | None] = ContextVar("seen", default=None)
 _guard: ContextVar[Callable[[Path], None] | None] = ContextVar("guard", default=None)
+_stand_ins: ContextVar[Mapping[Path, str] | None] = ContextVar("stand-ins", default=None)
 
 
 def word(text: object) -> str:
@@ -70,13 +71,27 @@ def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 @contextmanager
 def watching(guard: Callable[[Path], None] | None = None) -> Iterator[Seen]:
-    """Collects what is read meanwhile. `guard` may refuse a file, by raising."""
-    outer_seen, outer_guard = _seen.set(own := Seen()), _guard.set(guard)
+    """Collects what is read meanwhile. `guard` may refuse a file, by raising. Without one, any outer guard stays."""
+    outer_seen, outer_guard = _seen.set(own := Seen()), _guard.set(guard or _guard.get())
     try:
         yield own
     finally:
         _seen.reset(outer_seen)
         _guard.reset(outer_guard)
+
+
+@contextmanager
+def reading_instead(texts: Mapping[Path, str]) -> Iterator[None]:
+    """Meanwhile these files, by resolved path, read as these texts: as they once were, or as they are about to be."""
+    outer = _stand_ins.set(texts)
+    try:
+        yield
+    finally:
+        _stand_ins.reset(outer)
+
+
+def stand_in(path: Path) -> str | None:
+    return texts.get(path.resolve()) if (texts := _stand_ins.get()) else None
 
 
 def seen() -> Seen:
@@ -99,6 +114,8 @@ def keep_only(path: Path, text: str) -> None:
 def stamp(path: Path) -> tuple[int, int]:
     """A file's size, and when it was changed. Whoever reads one with `decoded` asks for this first."""
     _ask_guard(path)
+    if (text := stand_in(path)) is not None:
+        return len(text), hash(text)
     try:
         status = path.stat()
     except OSError as error:
@@ -114,6 +131,8 @@ def _ask_guard(path: Path) -> None:
 def decoded(path: Path, most: int = MOST_BYTES) -> str:
     from bs4.dammit import UnicodeDammit
 
+    if (given := stand_in(path)) is not None:
+        return given
     try:
         with path.open("rb") as file:
             data = file.read(most + 1)

@@ -32,12 +32,16 @@ _FILE_NAME = re.compile(r"^[A-Za-z]:\\|\.[A-Za-z]\w{1,4}(?::[\w-]+)?\s*$")
 _KEY_LINE = re.compile(r"""\s*(?:(\[+[\w."' -]+\]+)\s*$|((?:[\w. -]|"[^"]*"|'[^']*')+?)\s*=)""")
 
 
-def mended(text: str, folder: Path) -> str:
-    """Undoes a Mac's curly quotes, a wiki's code fence and Windows' backslashes. Remarks go, and lines stay put."""
+def remarks_in(text: str) -> list[str]:
+    return [piece[0].rstrip() for piece in _PIECE.finditer(text) if piece[0].startswith("#")]
+
+
+def mended(text: str, folder: Path, *, with_remarks: bool = False) -> str:
+    """Undoes a Mac's curly quotes, a wiki's code fence and Windows' backslashes. Lines stay put."""
 
     def mend(piece: re.Match[str]) -> str:
         if piece["remark"]:
-            return ""
+            return piece[0] if with_remarks and piece[0].startswith("#") else ""
         string = piece["string"]
         quote = '"' if string[0] in '"“”„' else "'"
         if piece["long"]:

@@ -22,6 +22,7 @@ class Audit(Request):
     It covers some `scenarios`, or all that the `rules` can play. The table has a row for each finding.
     """
 
+    title, heading = "Look for flaws", "Aim"
     examples = "--rules modern", "node-search pool=16 --rules my-fix.toml"
 
     scenarios: ScenarioName | Iterable[ScenarioName] | None = positional(

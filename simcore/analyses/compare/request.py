@@ -20,11 +20,18 @@ class Compare(OfScenario):
     The table adds `difference`, `difference_low`, `difference_high` and `verdict` to that of `odds`.
     """
 
+    title, sharpens = "Compare", True
     examples = (
         "ransack pool=8..20:4 --rules modern --rules my-fix.toml",
         "datasteal --vary tactics=balanced,cautious,reckless",
     )
     charts = (*SWEEP_CHARTS, "sides")
 
-    vary: Given = option("--vary", Takes.SETTINGS, "NAME=VALUES", "Values to compare, the base first. Repeatable.")
+    vary: Given = option(
+        "--vary",
+        Takes.SETTINGS,
+        "NAME=VALUES",
+        "Values to compare, the base first. Repeatable.",
+        label="Compare these values, the base first",
+    )
     metrics: Metrics = metrics_option()

@@ -47,7 +47,7 @@ def _showing(result: Comparison, shown: Sequence[Measure], whole: bool = False) 
         body = [*_sweep_tables(result, shown), *odds_text.others_note(result, whole)]
     elif others and not whole:
         shown, others, left_out = odds_text.headline(result), [], ["a table for each variant"]
-        body = [_variants(result, each) for each in shown]
+        body = [variants_table(result, each) for each in shown]
     else:
         body, left_out = [*(tables := _one_case(result, shown))], more(len(odds_text.unshown(result, shown)), "metric")
         if not whole and any(map(is_too_wide, tables)):  # The verdict stands in for the interval.
@@ -55,7 +55,7 @@ def _showing(result: Comparison, shown: Sequence[Measure], whole: bool = False) 
     errors = result.error[..., [*map(result.measures.index, shown)]]
     notes: list[Note | str] = [*odds_text.mostly_failing(result.runs, shown), *odds_text.open_note(errors)]
     notes += [*odds_text.imprecise(result), *odds_text.caveats(result)]
-    blocks = [Lead(first), *map(Prose, others), *body, *method_and_notes(_method(result, whole), *notes)]
+    blocks = [Lead(first), *map(Prose, others), *body, *method_and_notes(method(result, whole), *notes)]
     return Glance(blocks, result.sweeps, result.dimensions, left_out)
 
 
@@ -143,7 +143,7 @@ def _one_case(result: Comparison, shown: Sequence[Measure]) -> list[Table]:
     ]
 
 
-def _variants(result: Comparison, measure: Measure) -> Table:
+def variants_table(result: Comparison, measure: Measure) -> Table:
     rows: list[Row] = [[name(result, 0), _outcome(result, 0, measure)[0], "", "", BASE]]
     rows += [[name(result, each), *_outcome(result, each, measure)] for each in range(1, len(result.variants))]
     return Table("", ["with", measure_name(measure), *_DIFFERENCE], rows, numeric=range(1, 4))
@@ -180,7 +180,7 @@ def _beside(result: Comparison, odds: Cell, at: tuple[int, int, int]) -> Cell:
     return odds if odds.value is None else replace(odds, text=f"{odds} {moved}")
 
 
-def _method(result: Comparison, whole: bool) -> str:
+def method(result: Comparison, whole: bool = False) -> str:
     text = "Differences between chances are in percentage points. "
     sided = whole and any(each.sign for each in result.measures)
     if sided:

@@ -22,9 +22,10 @@ class Convert(Request):
     `table` is 'hosts' for the first, and 'tests' for the second. A setting such as 'modern.pool' is for one era alone.
     """
 
+    title = "Convert between eras"
     examples = "hosts host=Orange-8/11/15/13/13/15 --rules sr3", "tests classic.pool=6 modern.pool=12"
 
-    table: str = positional(Takes.TEXT, "[hosts|tests]", "hosts")
+    table: str = positional(Takes.TEXT, "[hosts|tests]", "hosts", label="Convert")
     settings: Given = settings_argument()
     rules: Rules = rules_option()
     play: str | None = play_option()

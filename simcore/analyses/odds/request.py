@@ -22,6 +22,7 @@ class Odds(OfScenario):
     An `observer`, a simcore.Observer, gets the progress and the figures so far, and can cancel.
     """
 
+    title, sharpens = "The odds", True
     examples = "tn-test pool=6 tn=7", "ransack pool=8..20:2 host.rating=3..9 --plot ransack.png"
     charts = SWEEP_CHARTS
 

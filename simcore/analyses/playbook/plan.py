@@ -6,7 +6,7 @@ from pathlib import Path
 from simcore.analyses.playbook import charts, words
 from simcore.analyses.playbook.request import Playbook
 from simcore.analyses.playbook.strategy import DEFAULT_TRIALS, Strategy
-from simcore.analyses.result import Answer
+from simcore.analyses.result import Advice, Answer
 from simcore.engine.choose.best_play import BestPlay
 from simcore.engine.run.options import Options
 from simcore.engine.stats.metrics import Measure
@@ -16,6 +16,9 @@ from simcore.request.question import BEST, check_question
 
 
 class PlaybookResult(Strategy, Answer):
+    def advice(self) -> list[Advice]:
+        return [Advice("Play this way", self.choices)] if self.choices else []
+
     def glance(self, whole: bool = False) -> Glance:
         return words.glance(self)
 

@@ -1,6 +1,7 @@
 """A tornado chart of steps, and a bar chart of Sobol indices."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from simcore.analyses.ladders import DEAD
@@ -14,6 +15,7 @@ from simcore.reporting.digits import GRID_DECIMALS, signed
 from simcore.reporting.name_text import label_of, measure_words, setting_words
 
 MOST_SETTINGS = 14
+_SIDES = THE_PLAYERS, THE_WORLDS = "What the player brings", "The host and the job"
 
 
 def tornado(result: Steps, chosen: Sequence[Measure]) -> Chart:
@@ -22,6 +24,25 @@ def tornado(result: Steps, chosen: Sequence[Measure]) -> Chart:
     ranked = list(dict.fromkeys(row.setting for row in sorted(rows, key=lambda row: -abs(row.difference))))
     moving = set(ranked) - result.idle(column)
     shown = ([name for name in ranked if name in moving] or ranked)[:MOST_SETTINGS]
+    sides = {side: own for side in _SIDES if (own := [name for name in shown if _side(result, name) == side])}
+    panels = [_steps_of(result, column, own, side if len(sides) > 1 else "") for side, own in sides.items()]
+    kind = "ruling" if result.rulings else "stat"
+    about = f"{measure_words(measure)}: what each {kind} does to {base_text(result, column)} "
+    about += f"({result.sweep.scenario.name}, {result.sweep.ruleset.name} rules)"
+    about += f". These are the {len(shown)} of {len(ranked)} that move it most." if len(shown) < len(ranked) else ""
+    return Chart(about, "", panels) if column else Chart(finding(result), about, panels)
+
+
+def _side(result: Steps, setting: str) -> str:
+    """Whose a stat is. All rulings are the world's."""
+    top, field = setting.partition(".")[0], result.sweep.fields[setting]
+    if result.rulings or top.startswith("host") or top in result.sweep.cells[0].other_side():
+        return THE_WORLDS
+    return THE_PLAYERS if top in ("decker", "tactics") or field.chosen or field.better == "higher" else THE_WORLDS
+
+
+def _steps_of(result: Steps, column: int, shown: list[str], title: str) -> ChartPanel:
+    measure, rows = result.measures[column], rows_of(result, column)
     bars = [(row, _bar(result, measure, row, shown.index(row.setting))) for row in rows if row.setting in shown]
     if result.rulings:
         series = [Series("bars", [bar for _, bar in bars])]
@@ -32,12 +53,7 @@ def tornado(result: Steps, chosen: Sequence[Measure]) -> Chart:
     named = {setting for setting, _ in result.names}
     bases = {row.setting: "" if row.setting in named else f" ({label_of(row.base)})" for row in rows}
     y = Axis(names=[setting_words(name) + bases[name] for name in shown])
-    title = f"The {len(shown)} of {len(ranked)} that move it most" if len(shown) < len(ranked) else ""
-    panels = [ChartPanel(title, change_axis(measure), y, series)]
-    kind = "ruling" if result.rulings else "stat"
-    about = f"{measure_words(measure)}: what each {kind} does to {base_text(result, column)} "
-    about += f"({result.sweep.scenario.name}, {result.sweep.ruleset.name} rules)"
-    return Chart(about, "", panels) if column else Chart(finding(result), about, panels)
+    return ChartPanel(title, replace(change_axis(measure), shared="change"), y, series)
 
 
 def _bar(result: Steps, measure: Measure, row: Any, place: int) -> Point:

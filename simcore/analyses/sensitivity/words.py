@@ -23,7 +23,7 @@ from simcore.reporting.digits import (
     signed_interval,
     typed,
 )
-from simcore.reporting.name_text import measure_name, measure_words
+from simcore.reporting.name_text import change_words, measure_name, measure_words
 from simcore.reporting.odds_text import cut_short, mostly_failing, open_note
 from simcore.reporting.screen import FEWEST_ROWS, Glance, fewer_rows, more
 from simcore.support.notes import method_and_notes
@@ -45,7 +45,7 @@ def step_text(result: Steps, row: Any) -> str:
     setting = row.setting.removeprefix("rules.")
     if name := result.names.get((row.setting, row.value)):
         return f"{setting}, {name}"
-    return f"{setting} from {typed(row.base)} to {typed(row.value)}"
+    return change_words(row.setting, row.base, row.value)
 
 
 def numbers_of(row: Any, measure: Measure) -> tuple[float, float, bool, bool]:

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from simcore.analyses.result import Answer, widest_in
+from simcore.analyses.result import Advice, Answer, widest_in
 from simcore.analyses.solve import charts, words
 from simcore.analyses.solve.request import Solve
 from simcore.analyses.solve.solution import ANSWER, Solution, SolveGoal
+from simcore.engine.declare.sweep import values_at
 from simcore.engine.run.options import Options
 from simcore.engine.stats.metrics import Measure, one_measure
 from simcore.engine.stats.targets import read_targets
 from simcore.reporting.chart import Chart
+from simcore.reporting.digits import settings_text
 from simcore.reporting.screen import Glance
 from simcore.request.arguments import listed
 from simcore.request.question import check_question, with_varied
@@ -23,6 +25,14 @@ class SolveResult(Solution, Answer):
 
     def widest_error(self) -> float:
         return widest_in(self.table[self.table["verdict"] == ANSWER], self.measures)
+
+    def advice(self) -> list[Advice]:
+        found = [
+            values_at(self.cases, case) | self.candidate(winner)
+            for case, winner in enumerate(self.winners)
+            if winner is not None
+        ]
+        return [Advice(f"Use {settings_text(each)}", each) for each in found]
 
     def glance(self, whole: bool = False) -> Glance:
         return words.glance(self, whole)

@@ -21,16 +21,31 @@ class Solve(OfScenario):
     The result's `answer` is the first to meet every target, or the best of those that do, or None.
     """
 
+    title, heading, sharpens = "Find a setting", "Aim", True
     examples = (
         'ransack host=hard --vary pool=1..30 --target "success>=70%"',
         "node-search --vary pattern=sector,parallel --vary depth=3..8 --maximize unnoticed",
     )
     charts = SWEEP_CHARTS
 
-    vary: Given = option("--vary", Takes.SETTINGS, "NAME=VALUES", "Values to try, in order of preference. Repeatable.")
-    targets: Metrics = option(
-        "--target", Takes.TEXTS, "TARGET", 'Such as "success>=70%", or "success=70%" for the nearest. Repeatable.'
+    vary: Given = option(
+        "--vary",
+        Takes.SETTINGS,
+        "NAME=VALUES",
+        "Values to try, in order of preference. Repeatable.",
+        label="By changing",
     )
-    maximize: str | None = option("--maximize", Takes.TEXT, "METRIC", "Find the candidate with the most of this.")
-    minimize: str | None = option("--minimize", Takes.TEXT, "METRIC", "Find the candidate with the least of this.")
+    targets: Metrics = option(
+        "--target",
+        Takes.TEXTS,
+        "TARGET",
+        'Such as "success>=70%", or "success=70%" for the nearest. Repeatable.',
+        label="Target",
+    )
+    maximize: str | None = option(
+        "--maximize", Takes.TEXT, "METRIC", "Find the candidate with the most of this.", label="With the most of"
+    )
+    minimize: str | None = option(
+        "--minimize", Takes.TEXT, "METRIC", "Find the candidate with the least of this.", label="With the least of"
+    )
     metrics: Metrics = metrics_option()

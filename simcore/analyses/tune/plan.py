@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from simcore.analyses.result import Answer
+from simcore.analyses.result import Advice, Answer
 from simcore.analyses.tune import charts, knobs, ruleset_file, words
 from simcore.analyses.tune.goals import Case
 from simcore.analyses.tune.one_scenario import case_of, located
@@ -26,6 +26,17 @@ MOST_FIGURES = 1000
 
 class TuneResult(Tuning, Answer):
     source: Study
+
+    def advice(self) -> list[Advice]:
+        return [
+            Advice(
+                f"{'Try the nearest:' if fix.verdict == MISSED else 'Change'} {words.changes_text(self, fix)}",
+                {},
+                {self.knobs[name].place: value for name, value in fix.changes.items()},
+            )
+            for fix in self.fixes
+            if fix.changes
+        ]
 
     def glance(self, whole: bool = False) -> Glance:
         return words.glance(self, self.source.left_out, whole)

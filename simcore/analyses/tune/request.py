@@ -21,6 +21,7 @@ class Tune(OfScenario):
     The result's `changes` are those of the first of its `fixes`, and `met` says whether they meet every target.
     """
 
+    title, heading, one_ruleset = "Tune the rules", "Aim", True
     examples = (
         'ransack pool=14..20:2 host=hard --target "success>=50%" --out easier.toml',
         "ransack pool=10..22:4 host.rating=3..9:2 --rules modern --like other.toml --metric success",
@@ -29,20 +30,44 @@ class Tune(OfScenario):
     )
     unshared = ("out",)
 
-    targets: Metrics = option("--target", Takes.TEXTS, "TARGET", 'Such as "success>=70%" or "turns=5". Repeatable.')
-    like: RulesetName | None = option("--like", Takes.TEXT, "RULESET", "Match its odds, in each --metric.")
-    niche: str | None = option("--niche", Takes.TEXT, "SETTING", "Make each choice the best somewhere, at a --metric.")
+    targets: Metrics = option(
+        "--target", Takes.TEXTS, "TARGET", 'Such as "success>=70%" or "turns=5". Repeatable.', label="Target"
+    )
+    like: RulesetName | None = option(
+        "--like", Takes.TEXT, "RULESET", "Match its odds, in each --metric.", label="Or match the odds of"
+    )
+    niche: str | None = option(
+        "--niche",
+        Takes.TEXT,
+        "SETTING",
+        "Make each choice the best somewhere, at a --metric.",
+        label="Or give a use to each choice of",
+    )
     within: float | str | None = option(
         "--within",
         Takes.TEXT,
         "2%",
         "How near a match must be, how far a niche must lead, or success may drift.",
+        label="How near is near enough",
     )
-    free: Metrics = option("--free", Takes.TEXTS, "success|dead", "Let a whole run's fix move this too. Repeatable.")
+    free: Metrics = option(
+        "--free",
+        Takes.TEXTS,
+        "success|dead",
+        "Let a whole run's fix move this too. Repeatable.",
+        label="A fix may also move",
+    )
     vary: Given | Iterable[str] = option(
-        "--vary", Takes.SETTINGS, "NAME[=VALUES]", "A number, ruling or table that may change. Repeatable.", bare=ANY
+        "--vary",
+        Takes.SETTINGS,
+        "NAME[=VALUES]",
+        "A number, ruling or table that may change. Repeatable.",
+        bare=ANY,
+        label="Change only",
     )
-    most_changes: int | str | None = option("--most-changes", Takes.TEXT, "N", "For one fix. [default: 5]")
+    most_changes: int | str | None = option(
+        "--most-changes", Takes.TEXT, "N", "For one fix. [default: 5]", label="The most changes in a fix"
+    )
     metrics: Metrics = metrics_option()
     out: File | None = option("--out", Takes.TEXT, "FILE.toml", "Write the first fix as a ruleset.")
 

@@ -13,7 +13,7 @@ from simcore.engine.stats.metrics import Measure
 from simcore.reporting import odds_text
 from simcore.reporting.blocks import Block, Cell, Lead, Note, Prose, Table
 from simcore.reporting.digits import GRID_DECIMALS, capital, figure_cell, joined, typed
-from simcore.reporting.name_text import label_cell, label_of, measure_words
+from simcore.reporting.name_text import change_words, label_cell, label_of, measure_words
 from simcore.reporting.screen import Glance
 from simcore.support.notes import method_and_notes
 from simcore.support.plurals import counted
@@ -49,8 +49,8 @@ def _from_and_to(knob: Knob, value: Any) -> tuple[str, str]:
 
 
 def changes_text(result: Tuning, fix: Fix) -> str:
-    own = ((name, *_from_and_to(result.knobs[name], value)) for name, value in fix.changes.items())
-    return joined([f"{name} from {old} to {new}" for name, old, new in own], 12)
+    own = fix.changes.items()
+    return joined([change_words(f"rules.{name}", *_from_and_to(result.knobs[name], value)) for name, value in own], 12)
 
 
 def goal_text(result: Tuning) -> str:

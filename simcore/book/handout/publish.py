@@ -35,6 +35,7 @@ def handout(
     rules: RulesetName | None = None,
     aim: str | None = None,
     title: str | None = None,
+    text: str | None = None,
     out: File = "reports",
     format: str | None = None,
     trust: Trust = None,
@@ -42,22 +43,28 @@ def handout(
 ) -> Path:
     """Write one page for the GM: the hosts, the decker, the odds, what goes wrong and what to change. Returns its path.
 
-    `settings` are the scenario's, such as `{"decker": "wren.toml", "host": "vault.txt"}`. `out` is a folder, or a file
-    that ends in .html or .pdf. `format` is 'html' or 'pdf'. `trust` names the Python files that a ruleset may build on.
+    `settings` are the scenario's, such as `{"decker": "wren.toml", "host": "vault.txt"}`. `title` and `text` open the
+    page in the GM's own words. `out` is a folder, or a file that ends in .html or .pdf. `format` is 'html' or 'pdf'.
+    `trust` names the Python files that a ruleset may build on.
     """
     if isinstance(settings, str):
         raise BadInput(f'A handout takes its settings first. Name the scenario as scenario="{settings}".')
     how = options(**running)
     with observed(how.observer), trusting(trusted_by(rules, trust)):
-        sweep = check_question(scenario, settings, rules, None, play=BEST).one_cell("A handout")
-    if not issubclass(sweep.scenario.outcome, WholeRunResult) or getattr(sweep.cells[0], "duel", False):
-        raise BadInput(f"A handout is for a whole run on a host, which {sweep.scenario.name} is not. Use datasteal.")
+        sweep = whole_run(scenario, settings, rules, Path())
     target = _target(Path(out), format, _stem(title, sweep))
     formats.check_free(target)
     with observed(how.observer):
-        page = words.page(Sums(sweep, aim_of(sweep.scenario.outcome, aim), how), title)
+        page = words.page(Sums(sweep, aim_of(sweep.scenario.outcome, aim), how), title, text)
         write_or_rescue(target, partial(formats.write_page, page))
     return target
+
+
+def whole_run(scenario: ScenarioName, settings: Given, rules: RulesetName | None, folder: Path) -> Sweep:
+    sweep = check_question(scenario, settings, rules, None, folder, play=BEST).one_cell("A handout")
+    if not issubclass(sweep.scenario.outcome, WholeRunResult) or getattr(sweep.cells[0], "duel", False):
+        raise BadInput(f"A handout is for a whole run on a host, which {sweep.scenario.name} is not. Use datasteal.")
+    return sweep
 
 
 def _stem(title: str | None, sweep: Sweep) -> str:

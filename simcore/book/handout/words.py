@@ -53,11 +53,12 @@ _NAMES |= {
 _NAMES |= {"helpers": "number of helpers", "visits": "number of visits", "noise": "noise", "file_size": "file's size"}
 
 
-def page(sums: Sums, title: str | None) -> Page:
+def page(sums: Sums, title: str | None, text: str | None = None) -> Page:
     sweep = sums.sweep
     decker, hosts = cards.decker_panel(sweep), cards.host_panels(sweep)
+    own = [Prose(line) for line in (text or "").splitlines() if line.strip()]
     rows = [
-        [Panel("", [Lead(finding(sums, decker.title)), *idle_in(sweep.notes)])],
+        [Panel("", [*own, Lead(finding(sums, decker.title)), *idle_in(sweep.notes)])],
         [Panel("The odds", odds(sums)), Panel("Where runs go wrong", failures(sums))],
         [Panel("What best play does", advice(sums)), Panel("The one change", changes(sums, decker.title))],
         *(hosts[at : at + CARDS_IN_A_ROW] for at in range(0, len(hosts), CARDS_IN_A_ROW)),

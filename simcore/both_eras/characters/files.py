@@ -97,7 +97,7 @@ def _unpacked(path: Path) -> str:
     """The text of one of Chummer's compressed saves; nothing for any other file."""
     if path.suffix.lower() != ".chum5lz" or files.stamp(path)[0] > MOST_EXPORT_BYTES:
         return ""
-    if not files.read_bytes(path).startswith(_LZMA):
+    if files.stand_in(path) or not files.read_bytes(path).startswith(_LZMA):
         return ""
     try:
         with lzma.open(path) as file:

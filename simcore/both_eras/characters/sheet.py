@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from simcore.both_eras.characters.entries import (
     LONGEST_ENTRY,
@@ -45,6 +45,17 @@ Formula = Callable[[Any], int]
 """Works a figure out from `decker` and `rules`."""
 
 
+class Taken(NamedTuple):
+    """One thing that a sheet says, and what became of it."""
+
+    line: int
+    """0 in a TOML file or an export."""
+    written: str
+    name: str
+    is_read: bool
+    problems: list[str]
+
+
 class CharacterSheet:
     """Each era adds its own words. An export reaches it in the shape of a TOML file, but not as `typed`."""
 
@@ -66,6 +77,7 @@ class CharacterSheet:
         self.assumed: dict[str, str] = {}
         """Each as it is told, and as it is stored."""
         self.problems: list[str] = []
+        self.taken: list[Taken] = []
         self.fields: dict[str, Field] = dict.fromkeys(self.extras, FIGURE)
         self.fields |= {name: field for name, field in self.decker.fields.items() if name not in Character.fields}
         self._typed, self._room = typed, MOST_THINGS
@@ -170,6 +182,7 @@ class CharacterSheet:
         name = self._name(written)
         if heading in POOLS and (name in self.skills or f"{name}_pool" in self.fields):
             name = f"{name}_pool"
+        taken, problems, is_read = len(self.taken), len(self.problems), False
         if is_private(name):
             for inner, own in value.items() if isinstance(value, dict) else ():
                 if self._name(inner) in self.fields and str(own)[:1].isdigit():
@@ -186,6 +199,9 @@ class CharacterSheet:
             self._take_table(name, written, value)
         else:
             self._take_stat(name, written, value, heading)
+            is_read = name in (*NAMES, "base", *self.skills, *self.fields)
+        if len(self.taken) == taken:
+            self.taken.append(Taken(self._line, written, name, is_read, self.problems[problems:]))
 
     def _name(self, written: str) -> str:
         return self.aliases.get(name_of(written), name_of(written))
@@ -268,8 +284,10 @@ class CharacterSheet:
             self._count()
             # In a line, there is no telling where a private entry ends.
             is_private_now = (is_private_now and isinstance(things, str)) or starts_private(text)
-            if not self._take_item(kind, text) and not is_private_now:
+            problems = len(self.problems)
+            if not (is_read := self._take_item(kind, text)) and not is_private_now:
                 self.leave(kind, text)
+            self.taken.append(Taken(self._line, text, self.entry(text).name, is_read, self.problems[problems:]))
 
     def _take_item(self, kind: str, text: str) -> bool:
         entry = self.entry(text)

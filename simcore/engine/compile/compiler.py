@@ -76,6 +76,7 @@ class Kernel:
 
 _kernels: dict[str, Kernel] = {}
 _ahead: dict[str, Future[Any]] = {}
+_elsewhere: list[CompilerProcesses] = []
 _loading, _compiling = threading.Lock(), threading.Lock()
 
 
@@ -134,6 +135,24 @@ def compiling_ahead(sources: Iterable[KernelSource], cores: int) -> Iterator[Non
                 _ahead.pop(each.digest, None)
 
 
+@contextmanager
+def compiling_elsewhere() -> Iterator[None]:
+    """Meanwhile another process does all the compiling, which here would hold up every other thread."""
+    with closing(CompilerProcesses(1)) as other:
+        _elsewhere.append(other)
+        try:
+            yield
+        finally:
+            _elsewhere.remove(other)
+
+
+def fill_cache(source: KernelSource) -> None:
+    """For another process to load."""
+    for each in (*source.parts, *source.with_variant):
+        if not _path(each).exists():
+            _compiled_somewhere(each)
+
+
 def _keep(source: KernelSource, job: Future[Any]) -> None:
     if not job.cancelled() and job.result():
         store.save(_path(source), job.result(), KEEP_DAYS)
@@ -142,7 +161,8 @@ def _keep(source: KernelSource, job: Future[Any]) -> None:
 def _compiled_somewhere(source: KernelSource) -> tuple[Any, ...]:
     job = _ahead.get(source.digest)
     if job is None or job.cancel() or not (code := job.result()):
-        store.save(_path(source), code := _compiled(source), KEEP_DAYS)
+        code = (_elsewhere and _elsewhere[0].compile(source.program).result()) or _compiled(source)
+        store.save(_path(source), code, KEEP_DAYS)
     return code
 
 

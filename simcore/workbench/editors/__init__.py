@@ -1,0 +1,1 @@
+"""The files of a folder, as the page shows and changes them."""

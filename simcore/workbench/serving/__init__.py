@@ -1,0 +1,1 @@
+"""The workbench on this machine: a server on loopback."""
