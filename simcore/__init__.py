@@ -20,6 +20,7 @@ _MODULES = {
     "request.hosts": "roll_host show_host",
     "request.variants": "new_variant",
     "support.progress": "Observer",
+    "workbench.publishing.publish": "publish",
     "workbench.serving.server": "app",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

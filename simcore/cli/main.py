@@ -47,6 +47,16 @@ def app(folder: str, port: int | None, no_browser: bool, trust: tuple[str, ...])
         simcore.app(folder, port=port, browser=not no_browser, trust=trust)
 
 
+@cli.command()
+@click.argument("folder", default=".")
+@click.option("--out", default="workbench.html", show_default=True, metavar="FILE.html", help="Where to write it.")
+@click.option("--only", multiple=True, metavar="SCENARIO", help="Leave out all other scenarios. Repeatable.")
+@shared.trusted_files
+def publish(**request: Any) -> None:
+    """Write the workbench as one HTML file that needs nothing installed, with the work in FOLDER."""
+    click.echo(simcore.publish(**request))
+
+
 @cli.command("list")
 def list_() -> None:
     """The scenarios and rulesets."""

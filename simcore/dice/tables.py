@@ -83,7 +83,7 @@ class Directory:
         self._callback = _Builder(build)
         # Kernels get these two addresses as data, which keeps them cacheable, and the same for any dice.
         self.address = addresses.ctypes.data
-        self.builder = ctypes.c_int64.from_address(ctypes.addressof(self._callback)).value
+        self.builder = ctypes.c_size_t.from_buffer(self._callback).value
 
 
 directory_of = lru_cache(maxsize=8)(Directory)

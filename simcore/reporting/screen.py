@@ -11,7 +11,6 @@ from simcore.engine.declare.sweep import Sweep
 from simcore.reporting import odds_text
 from simcore.reporting.blocks import Block, Note, Table
 from simcore.reporting.digits import joined, settings_text, typed
-from simcore.reporting.terminal import lines_on_screen
 from simcore.support.notes import idle_in
 from simcore.support.plurals import counted
 
@@ -95,8 +94,16 @@ def _room(glance: Glance, how: str) -> int:
     return SCREEN_LINES - _height([*glance.blocks, Note(how)]) + 1
 
 
+def is_too_wide(table: Table) -> bool:
+    from simcore.reporting import terminal
+
+    return terminal.is_too_wide(table)
+
+
 def _height(blocks: Sequence[Block]) -> int:
     """In lines. A long table is not laid out just to learn that it is too long."""
+    from simcore.reporting.terminal import lines_on_screen  # A page has no terminal, and does without Rich.
+
     rows = sum(len(block.rows) for block in blocks if isinstance(block, Table))
     return rows if rows > SCREEN_LINES else lines_on_screen(blocks)
 

@@ -1,22 +1,24 @@
 """Every kernel that the workbench may come to need, the likeliest first."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from simcore.engine.declare.ruleset import built_in
 from simcore.engine.declare.scenario import Scenario
 from simcore.house_rules import formulas
-from simcore.house_rules.places import seams_of
+from simcore.house_rules.places import moment_names, seams_of
 from simcore.request.catalog import scenarios
 from simcore.support.files import reading_instead
 
 
 def with_formulas(scenario: Scenario) -> Scenario:
-    """All rulesets of formulas share their kernels, so one that replaces each rule by itself stands for any."""
-    base, path = built_in(scenario.default_rules), Path("formulas.toml").resolve()
-    data = {"replace": dict.fromkeys(seams_of(base.era), "usual")}
-    with reading_instead({path: "\n".join(["[replace]", *(f'{name} = "usual"' for name in data["replace"])])}):
-        return scenario.under(formulas.on_top_of(base, path, data).variant)
+    """All rulesets of formulas share their kernels, so one that steps in everywhere stands for any."""
+    base, path = replace(built_in(scenario.default_rules), variant=scenario.variant), Path("formulas.toml").resolve()
+    lines = ["[replace]", *(f'{name} = "usual"' for name in seams_of(base.era))]
+    lines += [f'[[when]]\nmoment = "{each}"\nsay = "Now."' for each in list(moment_names(base.era))[:1]]
+    with reading_instead({path: "\n".join(lines)}):
+        return scenario.under(formulas.on_top_of(base, path, {"replace": {}}).variant)
 
 
 def ways_to_run(scenario: Scenario) -> Iterator[tuple[Scenario, bool]]:

@@ -5,7 +5,6 @@ from base64 import b64encode
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -28,8 +27,8 @@ def as_link(script: bytes) -> str:
     return f"data:text/javascript;charset=utf-8;base64,{b64encode(script).decode()}"
 
 
-def html(pipe: str, links: Mapping[str, str], parts: Mapping[str, Any] | None = None) -> str:
-    """`links` lead to the scripts. `parts` is whatever else the pipe needs, as JSON."""
+def html(pipe: str, links: Mapping[str, str], parts: Mapping[str, str] | None = None) -> str:
+    """`links` lead to the scripts. `parts` is whatever else the pipe needs, as text that has no < in it."""
     imports = {f"workbench/{name}": link for name, link in links.items()}
     content = {
         "pipe": pipe,

@@ -6,18 +6,20 @@ A request has an `op`, which names a function here, and that function's argument
 
 import inspect
 import json
+import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
+from simcore.engine.compile.manifest import NEEDS_INSTALLING
 from simcore.support.errors import BadInput, Cancelled
 from simcore.support.files import stamp
 from simcore.support.progress import Observer, observed
-from simcore.workbench import exporting
+from simcore.workbench import exporting, sharing
 from simcore.workbench.address import Address
 from simcore.workbench.asking import cards, pins, view_cards, views
 from simcore.workbench.asking.form import form
@@ -94,7 +96,7 @@ _READING: dict[str, Callable[..., Any]] = {
     "open_view": open_view,
     "values_to_try": values_to_try,
     "switch": switch,
-    "command": lambda address: address.command(),
+    "shareable": lambda folder: sharing.pared(folder)._asdict(),
     "csv": exporting.csv,
     "export": exporting.archive,
     "build_report": exporting.report,
@@ -137,23 +139,28 @@ def watcher(reply: Reply, is_unwanted: Callable[[], bool] = lambda: False) -> Ob
     return observer
 
 
-def answer(folder: Folder, request: dict[str, Any], reply: Reply, observer: Observer) -> None:
-    """`reply` is given each as JSON."""
+def replies(folder: Folder, request: dict[str, Any], observer: Observer) -> Generator[str, None, None]:
+    """Each as JSON. Its context must be its own, since it keeps to the folder even between two of them."""
     try:
         with observed(observer), folder.in_use(), folder.lock if request.get("op") in _WRITING else nullcontext():
-            result = _called(folder, request)
-            for each in result if inspect.isgenerator(result) else ():
-                reply(json.dumps(each, allow_nan=False))
-        told = None if inspect.isgenerator(result) else result.as_data() if isinstance(result, Edit) else result
-        reply(json.dumps({"done": told}))
+            if inspect.isgenerator(result := _called(folder, request)):
+                yield from (json.dumps(each, allow_nan=False) for each in result)
+                result = None
+        yield json.dumps({"done": result.as_data() if isinstance(result, Edit) else result})
     except Cancelled:
         return
-    except BadInput as error:
-        reply(json.dumps({"error": {"message": folder.without_root(str(error)), "setting": error.setting}}))
     except Exception as error:
-        traceback.print_exc()
-        message = f"simcore has failed, through no fault of yours: {type(error).__name__}: {error}"
-        reply(json.dumps({"error": {"message": folder.without_root(message), "setting": ""}}))
+        told = {"message": folder.without_root(_in_words(error)), "setting": getattr(error, "setting", "")}
+        yield json.dumps({"error": told})
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, BadInput):
+        return str(error)
+    if isinstance(error, ModuleNotFoundError) and sys.platform == "emscripten":
+        return f"This {NEEDS_INSTALLING}"
+    traceback.print_exc()
+    return f"simcore has failed, through no fault of yours: {type(error).__name__}: {error}"
 
 
 def _called(folder: Folder, request: dict[str, Any]) -> Any:
@@ -171,7 +178,8 @@ def on_a_thread(folder: Folder, request: dict[str, Any], reply: Callable[[str | 
     """Starts to answer, and returns what cancels that. The last thing that `reply` is given is None."""
 
     def work() -> None:
-        answer(folder, request, reply, observer)
+        for line in replies(folder, request, observer):
+            reply(line)
         reply(None)
 
     observer = watcher(reply)

@@ -18,7 +18,7 @@ from simcore.reporting.name_text import setting_words
 from simcore.request.catalog import era_of
 from simcore.request.deckers import show_decker
 from simcore.support.errors import BadInput
-from simcore.support.files import key, read_toml, stamp, word
+from simcore.support.files import NotToml, key, read_toml, stamp, word
 from simcore.workbench.folder import SUFFIXES, Folder
 
 HOSTS, DECKERS, RULES, REPORTS, SCENARIOS = "hosts", "deckers", "rules", "reports", "scenarios"
@@ -93,7 +93,9 @@ def sort_of(path: Path, *, is_sure: bool, size: int = 0) -> tuple[str, str | Non
     era = characters.era_of(path)
     if era and (is_sure or suffix != ".md" or _reads_as_decker(path, era)):
         return DECKERS, era
-    return (DECKERS, None) if suffix == ".toml" and "base" in map(key, read_toml(path)) else None
+    with suppress(NotToml):  # A sheet that only changes a preset's Willpower suits either era.
+        return (DECKERS, None) if {"base", "unused"} & set(map(key, read_toml(path))) else None
+    return None
 
 
 def _era_of_ruleset(path: Path) -> str | None:

@@ -21,8 +21,7 @@ from simcore.reporting.digits import (
     signed_interval,
 )
 from simcore.reporting.name_text import label_of, measure_name, measure_words
-from simcore.reporting.screen import FEWEST_ROWS, Glance, more
-from simcore.reporting.terminal import is_too_wide
+from simcore.reporting.screen import FEWEST_ROWS, Glance, is_too_wide, more
 from simcore.support.notes import method_and_notes
 from simcore.support.plurals import counted
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -165,3 +166,10 @@ class Case:
 
 def steady_in(outcome: type[Outcome]) -> list[Measure]:
     return measures(outcome, filter(str.strip, outcome.steady.split(",")))
+
+
+class Study(NamedTuple):
+    cases: list[Case]
+    base: str | Path
+    """The ruleset to change."""
+    left_out: list[str]

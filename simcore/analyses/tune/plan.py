@@ -5,10 +5,9 @@ from pathlib import Path
 
 from simcore.analyses.result import Advice, Answer
 from simcore.analyses.tune import charts, knobs, ruleset_file, words
-from simcore.analyses.tune.goals import Case
+from simcore.analyses.tune.goals import Case, Study
 from simcore.analyses.tune.one_scenario import case_of, located
 from simcore.analyses.tune.request import Tune, by_name
-from simcore.analyses.tune.study import Study, is_study, read_study
 from simcore.analyses.tune.tuning import DEFAULT_TRIALS, MISSED, Fix, Tuning
 from simcore.engine.run.options import Options, count
 from simcore.engine.stats.metrics import Measure
@@ -64,7 +63,7 @@ def plan(request: Tune, folder: Path) -> Callable[[Options], TuneResult]:
         raise BadInput("tune changes one ruleset. Give --rules once; to match another's odds, name it in --like.")
     given = DEFAULT_CHANGES if request.most_changes is None else request.most_changes
     most, vary = count("most_changes", given, 1, MOST_CHANGES), by_name(request.vary)
-    source = read_study(request, folder) if is_study(request.scenario) else _one_case(request, folder)
+    source = _source(request, folder)
     if (figures := sum(len(case.sweep) * len(case.measures) for case in source.cases)) > MOST_FIGURES:
         raise BadInput(f"This asks for {figures:,} figures, and the limit is {MOST_FIGURES:,}. Sweep fewer values.")
     _refuse_idle(source.cases, vary)
@@ -84,7 +83,11 @@ def plan(request: Tune, folder: Path) -> Callable[[Options], TuneResult]:
     return run
 
 
-def _one_case(request: Tune, folder: Path) -> Study:
+def _source(request: Tune, folder: Path) -> Study:
+    if str(request.scenario).strip().lower().endswith(".toml"):
+        from simcore.analyses.tune.study import read_study  # It brings pydantic.
+
+        return read_study(request, folder)
     case = case_of(request, folder)
     (rules,) = listed(request.rules) or [case.sweep.ruleset.name]
     if is_scenario(rules, folder):  # It stands in for the scenario, and is no base.

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from simcore.analyses.experiment import Band, Experiment, Section, among, read_experiment
-from simcore.analyses.tune.goals import Case
+from simcore.analyses.tune.goals import Case, Study
 from simcore.analyses.tune.one_scenario import held_steady, located, within_of
 from simcore.analyses.tune.request import Tune
 from simcore.engine.declare.sweep import Sweep, values_at
@@ -25,17 +24,6 @@ from simcore.support.errors import BadInput, blaming, unknown
 
 SWEEPS = ("odds", "compare")
 """The analyses whose bands speak of a plain sweep."""
-
-
-class Study(NamedTuple):
-    cases: list[Case]
-    base: str | Path
-    """The ruleset to change."""
-    left_out: list[str]
-
-
-def is_study(scenario: object) -> bool:
-    return str(scenario).strip().lower().endswith(".toml")
 
 
 def read_study(request: Tune, folder: Path) -> Study:

@@ -12,9 +12,10 @@ from simcore.both_eras.endings import WholeRunResult
 from simcore.engine.choose.best_play import aim_of
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.journal import resumable
-from simcore.engine.run.options import options
+from simcore.engine.run.options import Options, options
 from simcore.house_rules.loading import explained
 from simcore.house_rules.rulesets import trusted_by, trusting
+from simcore.reporting import one_page
 from simcore.request.arguments import File, Given, RulesetName, Running, ScenarioName, Trust
 from simcore.request.question import BEST, check_question
 from simcore.support.errors import BadInput, unknown
@@ -51,7 +52,7 @@ def handout(
         raise BadInput(f'A handout takes its settings first. Name the scenario as scenario="{settings}".')
     how = options(**running)
     with observed(how.observer), trusting(trusted_by(rules, trust)):
-        sweep = whole_run(scenario, settings, rules, Path())
+        sweep = _whole_run(scenario, settings, rules, Path())
     target = _target(Path(out), format, _stem(title, sweep))
     formats.check_free(target)
     with observed(how.observer):
@@ -60,7 +61,14 @@ def handout(
     return target
 
 
-def whole_run(scenario: ScenarioName, settings: Given, rules: RulesetName | None, folder: Path) -> Sweep:
+def as_html(scenario: ScenarioName, settings: Given, folder: Path, how: Options, **given: str | None) -> str:
+    """The same page, unwritten. It is `given` the `rules`, `aim`, `title` and `text`."""
+    sweep = _whole_run(scenario, settings, given["rules"], folder)
+    sums = Sums(sweep, aim_of(sweep.scenario.outcome, given["aim"]), how)
+    return one_page.as_html(words.page(sums, given["title"], given["text"]))
+
+
+def _whole_run(scenario: ScenarioName, settings: Given, rules: RulesetName | None, folder: Path) -> Sweep:
     sweep = check_question(scenario, settings, rules, None, folder, play=BEST).one_cell("A handout")
     if not issubclass(sweep.scenario.outcome, WholeRunResult) or getattr(sweep.cells[0], "duel", False):
         raise BadInput(f"A handout is for a whole run on a host, which {sweep.scenario.name} is not. Use datasteal.")

@@ -53,18 +53,27 @@ class _Raised(ctypes.Structure):
 class Kernel:
     """Takes six whole numbers and returns one, with the GIL released. A part is only called by other kernels."""
 
-    def __init__(self, code: MachineCode) -> None:
+    def __init__(self, addresses: list[int], holder: object) -> None:
+        """`holder` keeps its machine code in memory."""
+        prototype = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *[ctypes.c_int64] * 6)
+        self.addresses, self._entry, self._holder = addresses, prototype(addresses[0]), holder
+
+    @classmethod
+    def of(cls, code: MachineCode) -> "Kernel":
         if code.needs_numba:
             from simcore.engine.compile import linking
 
             linking.contexts()
         machine = llvm.Target.from_default_triple().create_target_machine(jit=True)
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code.object_file))
-        self._engine.finalize_object()
-        prototype = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *[ctypes.c_int64] * 6)
-        self.addresses = [self._engine.get_function_address(each) for each in code.entries]
-        self._entry = prototype(self.addresses[0])
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code.object_file))
+        engine.finalize_object()
+        return cls([engine.get_function_address(each) for each in code.entries], engine)
+
+    @classmethod
+    def in_library(cls, file: str, symbol: str) -> "Kernel":
+        library = ctypes.CDLL(file)
+        return cls([ctypes.cast(library[symbol], ctypes.c_void_p).value or 0], library)
 
     def __call__(self, *arguments: int) -> int:
         result, raised = ctypes.c_int64(), ctypes.POINTER(_Raised)()
@@ -82,7 +91,9 @@ _loading, _compiling = threading.Lock(), threading.Lock()
 
 def cached(source: KernelSource) -> Kernel | None:
     """From memory or from the disk cache, without waiting for any compile."""
-    if source.digest not in _kernels:
+    if source.digest not in _kernels and source.built:
+        _kernels[source.digest] = Kernel.in_library(source.built.library, source.symbol(0))
+    elif source.digest not in _kernels:
         with failures_reported():
             if all((codes := _stored(source)).values()):
                 _load(source, codes)
@@ -112,7 +123,7 @@ def _load(source: KernelSource, codes: dict[str, Any]) -> None:
     with _loading:
         for each in (*source.parts, source):
             if each.digest not in _kernels:
-                loaded = Kernel(MachineCode(*codes[each.digest]))
+                loaded = Kernel.of(MachineCode(*codes[each.digest]))
                 for number, address in enumerate(loaded.addresses):
                     llvm.add_symbol(each.symbol(number), address)
                 _kernels[each.digest] = loaded  # Last, since other threads look there without the lock.
@@ -122,7 +133,9 @@ def _load(source: KernelSource, codes: dict[str, Any]) -> None:
 def compiling_ahead(sources: Iterable[KernelSource], cores: int) -> Iterator[None]:
     """Meanwhile idle cores compile those that the cache lacks, in order."""
     with failures_reported():
-        pieces = {piece.digest: piece for each in sources for piece in (*each.parts, *each.with_variant)}
+        pieces = {
+            piece.digest: piece for each in sources for piece in (*each.parts, *each.with_variant) if not each.built
+        }
         wanted = [each for digest, each in pieces.items() if digest not in _ahead and not _path(each).exists()]
     with closing(CompilerProcesses(cores - 1)) as idle:
         try:

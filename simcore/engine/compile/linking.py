@@ -21,7 +21,7 @@ from numba.extending import lower_builtin, type_callable
 
 from simcore.dice.memory import Primitive
 from simcore.engine.compile import machine
-from simcore.engine.compile.pipeline import Library, Pipeline
+from simcore.engine.compile.pipeline import Library, Pipeline, WebLibrary
 from simcore.engine.compile.translate import FIRST_PLACE, KernelProgram
 
 # A function is inlined if it is called from one place, or has few syntax nodes. In a part of a core, or a kernel with
@@ -92,7 +92,7 @@ def compile_program(program: KernelProgram) -> tuple[bytes, tuple[str, ...], boo
     """An object file, the symbol of each entry, and whether it needs Numba's runtime."""
     typing, target = contexts()
     helpers = [name for name in program.functions if name not in program.entries]
-    library = Library(target.codegen(), "simcore")
+    library = (WebLibrary if program.web_symbols else Library)(target.codegen(), "simcore")
     add_module, internal = library.add_ir_module, list[str]()
     inlined = _inlined(program)
 
@@ -136,6 +136,7 @@ def compile_program(program: KernelProgram) -> tuple[bytes, tuple[str, ...], boo
 
     for name in internal:
         library.get_function(name).linkage = "internal"
+    library.names = dict(zip(symbols, program.web_symbols, strict=False))
     library.finalize()
     module = library.get_function(symbols[0]).module
     needs_numba = any(each.is_declaration and not each.name.startswith(_EVERYWHERE) for each in module.functions)

@@ -4,7 +4,7 @@ import ast
 import hashlib
 import inspect
 import pickle
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from simcore.dice import Dice, compiled
 from simcore.dice.memory import Primitive
-from simcore.engine.compile import kernels, translate
+from simcore.engine.compile import kernels, manifest, translate
 from simcore.engine.compile.blocks import VariantBlock
 from simcore.engine.compile.definitions import Place
 from simcore.engine.compile.formula_calls import no_dice
@@ -43,6 +43,10 @@ class KernelSource:
     parts: "tuple[KernelSource, ...]" = ()
     """The kernels that it calls by their `symbol`. Each follows those that it calls itself."""
     variant: "VariantSource | None" = None
+    reached: tuple[int, ...] = ()
+    """The number of each rule at which a variant can step in."""
+    built: manifest.Built | None = None
+    """In place of a `program`, where it was compiled beforehand."""
 
     def symbol(self, entry: int) -> str:
         return f"simcore_{self.digest}_{entry}"
@@ -69,6 +73,8 @@ class _Parts(NamedTuple):
 @lru_cache(maxsize=256)
 def source_of(scenario: Scenario, exact: bool) -> KernelSource:
     """The enumerating kernel's source, or the sampling one's."""
+    if listed := manifest.entry_for(scenario, exact):
+        return _from_manifest(scenario, listed)
     metrics = tuple((field.low, field.type is bool) for field in scenario.outcome.fields.values())
     flags = tuple(at for at, (low, is_flag) in enumerate(metrics) if is_flag and low == 0)
     numbers = tuple(at for at in range(len(metrics)) if at not in flags)
@@ -104,14 +110,29 @@ def source_of(scenario: Scenario, exact: bool) -> KernelSource:
         seams,
         is_checked=is_checked,
     )
-    source = replace(_source(program), parts=parts.sources)
-    if not (isinstance(seams, OpenSeams) and any(each.rule in seams.reached for each in variant.house_rules)):
+    reached = tuple(each.number for each in getattr(seams, "reached", ()))
+    source = replace(_source(program), parts=parts.sources, reached=reached)
+    if not (isinstance(seams, OpenSeams) and _steps_in(scenario, reached)):
         return source
     inside = VariantSeams.of(scenario.settings, seams.reached)
     entry = inside.entry(seams.reached, _dice_record(exact))
     stand_ins = _dice(exact, counts_rolls) | {no_dice: Primitive("record_at", (_dice_record(exact),))}
     own = _source(translate.translate([entry], stand_ins, inside, program.places))
     return replace(source, variant=VariantSource(own, inside.block()))
+
+
+def _steps_in(scenario: Scenario, reached: Collection[int]) -> bool:
+    return any(each.rule.number in reached for each in scenario.variant.house_rules)
+
+
+def _from_manifest(scenario: Scenario, entry: manifest.Entry) -> KernelSource:
+    def source(built: manifest.Built) -> KernelSource:
+        return KernelSource(built.digest, MACHINERY, b"", tuple(Place(*each) for each in built.places), built=built)
+
+    if not (entry.variant and _steps_in(scenario, entry.reached)):
+        return source(entry.kernel)
+    block = VariantSeams(scenario.settings, ()).block()
+    return replace(source(entry.kernel), variant=VariantSource(source(entry.variant), block))
 
 
 def _pin(settings: type, values: tuple[tuple[str, int], ...]) -> Primitive:
@@ -161,24 +182,24 @@ def _parts_of(core: Core, exact: bool, is_checked: bool, is_open: bool) -> _Part
     return _Parts(tuple(sources), stand_ins, getattr(seams, "reached", {}))
 
 
-def _functions_in(sources: Iterable[KernelSource]) -> dict[str, ast.FunctionDef]:
-    return {name: tree for each in sources for name, (tree, _) in pickle.loads(each.program).functions.items()}
+def contents_of(source: KernelSource) -> tuple[frozenset[str], frozenset[str]]:
+    """With its parts: the name of each function and field that it has, and of each part of `now`."""
+    if source.built:
+        return frozenset(source.built.names), frozenset(source.built.shown)
+    programs = (pickle.loads(each.program) for each in (*source.parts, source))
+    functions = {name: tree for each in programs for name, (tree, _) in each.functions.items()}
+    fields = [node for tree in functions.values() for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    names = frozenset(each.attr for each in fields) | {name.rsplit("_", 2)[0] for name in functions}
+    return names, frozenset(each.attr for each in fields if getattr(each.value, "id", "") == "now")
 
 
 @lru_cache(maxsize=256)
 def shown_at_moments(scenario: Scenario) -> frozenset[str]:
     """The parts of `now` that a scenario's own rules fill in for house rules."""
-    source = source_of(scenario, False)
-    trees = _functions_in((*source.parts, source)).values()
-    parts = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Attribute))
-    return frozenset(each.attr for each in parts if getattr(each.value, "id", "") == "now")
+    return contents_of(source_of(scenario, False))[1]
 
 
 @lru_cache(maxsize=256)
 def names_in(scenario: Scenario) -> frozenset[str]:
     """Of every function that a scenario's kernel could call, and every field that it could read."""
-    source = source_of(scenario, False)
-    functions = _functions_in((*source.parts, *source.with_variant))
-    nodes = (node for tree in functions.values() for node in ast.walk(tree))
-    fields = frozenset(node.attr for node in nodes if isinstance(node, ast.Attribute))
-    return fields | {name.rsplit("_", 2)[0] for name in functions}
+    return frozenset(name for each in source_of(scenario, False).with_variant for name in contents_of(each)[0])

@@ -52,6 +52,8 @@ class KernelProgram:
     is_checked: bool = False
     """It checks bounds and clears records whole, since a user's rule has not had its capacities checked beforehand."""
     is_part: bool = False
+    web_symbols: tuple[str, ...] = ()
+    """If it has any, it is for WebAssembly and not for this machine, and its entries go by these names."""
 
     def digest(self) -> str:
         return hashlib.sha256(repr((self.entries, self.is_checked, self.is_part)).encode()).hexdigest()

@@ -9,10 +9,17 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
+_in_kernel = ContextVar("in kernel", default=False)
+
+
+def is_in_kernel() -> bool:
+    """Whether a kernel has called back, and waits."""
+    return _in_kernel.get()
 
 
 @contextmanager
@@ -31,9 +38,11 @@ def held_back(check: Callable[[], None]) -> Iterator[int]:
     on_ctrl_c = signal.getsignal(signal.SIGINT) if threading.current_thread() is threading.main_thread() else None
     if callable(on_ctrl_c):
         signal.signal(signal.SIGINT, partial(holding, on_ctrl_c))
+    outer = _in_kernel.set(True)
     try:
         yield ctypes.c_size_t.from_buffer(callback).value
     finally:
+        _in_kernel.reset(outer)
         if callable(on_ctrl_c):
             signal.signal(signal.SIGINT, on_ctrl_c)
     if raised:

@@ -64,4 +64,5 @@ def played(situation: Situation, cards: list[Card]) -> Iterator[dict[str, Any]]:
                     raise
                 told, is_final = {"error": situation.wording.prose(str(error))}, True
             done |= {card.name} if is_final else set()
-            yield told | {"name": card.name, "is_final": is_final, "question": str(card.question)}
+            asked = {"question": str(card.question), "command": card.question.command()}
+            yield told | asked | {"name": card.name, "is_final": is_final}

@@ -7,14 +7,9 @@ from typing import Any
 
 from simcore.analyses.catalog import analyses
 from simcore.analyses.sensitivity.steps import DEFAULT_TRIALS as STEP_TRIALS
-from simcore.book.handout import words as handout_words
-from simcore.book.handout.publish import whole_run
-from simcore.book.handout.sums import Sums
-from simcore.engine.choose.best_play import aim_of
 from simcore.engine.declare.binding import whole_number
 from simcore.engine.declare.records import is_series
 from simcore.engine.run.options import options
-from simcore.reporting import one_page
 from simcore.reporting.chart import Guide
 from simcore.reporting.chart_parts import with_guides
 from simcore.support.errors import unknown
@@ -113,6 +108,7 @@ def _over_the_presets(situation: Situation, address: Address, base: str) -> Card
 
 
 def _handout(situation: Situation, address: Address) -> str:
-    sweep = whole_run(address.scenario, address.settings, address.last("rules"), situation.folder.root)
-    sums = Sums(sweep, aim_of(sweep.scenario.outcome, address.last("aim")), options(**address.running()))
-    return one_page.as_html(handout_words.page(sums, address.last("title"), address.last("text")))
+    from simcore.book.handout.publish import as_html  # Its templates are slow to import.
+
+    words = {name: address.last(name) for name in ("rules", "aim", "title", "text")}
+    return as_html(address.scenario, address.settings, situation.folder.root, options(**address.running()), **words)

@@ -18,7 +18,6 @@ from simcore.support.errors import BadInput
 from simcore.support.files import key, read_toml, word
 from simcore.workbench.address import RUNNING, Address
 from simcore.workbench.editors import toml_files
-from simcore.workbench.editors.toml_files import OUR_REMARK
 from simcore.workbench.folder import Edit, Folder
 from simcore.workbench.shelf import REPORTS, title_of_file
 from simcore.workbench.situation import Situation
@@ -26,6 +25,7 @@ from simcore.workbench.wording import value_title
 
 LATEST = "latest-question.toml"
 FIRST_REPORT = "my-report.toml"
+OUR_REMARK = "# In the workbench: "
 _SECTION = re.compile(r"(?im)^(?=[ \t]*\[\[ *section *\]\])")
 
 
@@ -61,7 +61,9 @@ def address_of(section: Mapping[str, Any], shared: Mapping[str, Any], beside: st
         else:
             address = address.changed({each.key: given[each.key]})
     address = address.changed({name: given.get(name) for name in RUNNING})
-    names = re.compile(r"[^+,]+\.(?:toml|txt|md|json|chum5\w*|py)\b")
+    if beside == ".":
+        return address
+    names = re.compile(r"[^+,=\n]+\.(?:toml|txt|md|json|chum5\w*|py)\b")
     pairs = tuple(
         (name, names.sub(lambda file: str(PurePosixPath(beside, file[0].strip())), value))
         for name, value in address.pairs
@@ -69,18 +71,11 @@ def address_of(section: Mapping[str, Any], shared: Mapping[str, Any], beside: st
     return Address(address.view, address.scenario, pairs)
 
 
-def _table(question: Address, shown: Address, **words: str | None) -> Any:
+def as_text(address: Address) -> str:
     """A remark keeps what only the page has a use for, such as the chart's axis."""
-    table = toml_files.table_of(words | section_of(question))
-    table.add(tomlkit.comment(f"{OUR_REMARK}{shown}".removeprefix("# ")))
-    return table
-
-
-def _as_text(address: Address) -> str:
-    toml_files.list_in(document := tomlkit.document(), "section").append(
-        _table(address, address, title="The latest question")
-    )
-    return tomlkit.dumps(document).strip()
+    table = toml_files.table_of({"title": "The latest question"} | section_of(address))
+    toml_files.list_in(document := tomlkit.document(), "section").append(table)
+    return f"{tomlkit.dumps(document).strip()}\n{OUR_REMARK}{address}"
 
 
 def _remembered(text: str) -> Address | None:
@@ -90,23 +85,23 @@ def _remembered(text: str) -> Address | None:
 def remember(folder: Folder, address: Address) -> Edit:
     """It takes the place of the last section, unless somebody has edited that."""
     *earlier, last = _SECTION.split(folder.text(LATEST) if folder.has(LATEST) else "")
-    is_ours = (old := _remembered(last)) and last.strip() == _as_text(old)
+    is_ours = (old := _remembered(last)) and last.strip() == as_text(old)
     kept = "".join(earlier if is_ours else [*earlier, last]).strip()
-    return Edit([folder.write_text(LATEST, "\n\n".join(filter(None, [kept, _as_text(address)])))])
+    return Edit([folder.write_text(LATEST, "\n\n".join(filter(None, [kept, as_text(address)])))])
 
 
 def latest(folder: Folder) -> Address | None:
     with suppress(BadInput):
         last = _SECTION.split(folder.text(LATEST))[-1]
-        if (old := _remembered(last)) and last.strip() == _as_text(old):
+        if (old := _remembered(last)) and last.strip() == as_text(old):
             return old
         return next(
-            (Address.of(each["address"]) for each in reversed(_sections(folder, LATEST)) if each["address"]), None
+            (Address.of(each["address"]) for each in reversed(sections_in(folder, LATEST)) if each["address"]), None
         )
     return None
 
 
-def _sections(folder: Folder, name: str) -> list[dict[str, Any]]:
+def sections_in(folder: Folder, name: str) -> list[dict[str, Any]]:
     written = {key(each): own for each, own in read_toml(folder.path(name)).items()}
     shared = {each: written[each] for each in ("rules", *RUNNING) if each in written}
     found = []
@@ -144,14 +139,14 @@ def editor(situation: Situation) -> dict[str, Any]:
     if name := next((each for each in (situation.address.last("file"), FIRST_REPORT, *names) if each in names), None):
         written = {key(each): own for each, own in read_toml(situation.folder.path(name)).items()}
         told |= {"name": name, "title": str(written.get("title", "")), "text": str(written.get("text", ""))}
-        told["sections"] = _sections(situation.folder, name)
+        told["sections"] = sections_in(situation.folder, name)
     return told
 
 
-def add(folder: Folder, address: Address, question: str) -> Edit:
+def add(folder: Folder, address: Address) -> Edit:
     """To the designer's own report, which the first one starts."""
     changes = [] if folder.has(FIRST_REPORT) else [folder.write_text(FIRST_REPORT, 'title = "My report"')]
-    table = _table(asked := Address.of(question), address, title=_what_it_asks(asked))
+    table = toml_files.table_of({"title": _what_it_asks(address)} | section_of(address))
     changes.append(
         toml_files.edited(folder, FIRST_REPORT, lambda document: toml_files.list_in(document, "section").append(table))
     )

@@ -12,8 +12,6 @@ from simcore.support.errors import BadInput
 from simcore.support.files import key, toml_in
 from simcore.workbench.folder import Change, Folder
 
-OUR_REMARK = "# In the workbench: "
-
 
 def edited(folder: Folder, name: str, change: Callable[[Any], None]) -> Change:
     """`change` is given the document as it is on disk now."""
@@ -26,7 +24,7 @@ def edited(folder: Folder, name: str, change: Callable[[Any], None]) -> Change:
         raise BadInput(f"{name} cannot be changed from here: {error}. Edit it as text.") from None
     new = tomlkit.dumps(document).replace("\n\n\n[", "\n\n[")
     lost = Counter(toml_text.remarks_in(text)) - Counter(toml_text.remarks_in(new))
-    kept = [each for each in lost.elements() if not each.startswith(OUR_REMARK)]
+    kept = list(lost.elements())
     return folder.write_text(name, "\n".join([new.rstrip(), *([""] if kept else []), *kept]))
 
 

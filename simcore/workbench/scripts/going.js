@@ -26,7 +26,10 @@ export function show(address, { start = false } = {}) {
     const { answer } = state.cards;
     const isAlike = view()?.shows_odds && state.views.some((each) => each.name === address.view && each.shows_odds);
     Object.assign(state, { cards: answer && isAlike ? { answer } : {}, fault: null });
-    if (address.view !== state.address.view) state.editor = null;
+    if (address.view !== state.address.view) {
+      state.editor = null;
+      scrollTo(0, 0);
+    }
   }
   state.address = address;
   if (state.pipe.place) state.pipe.place.write(String(address));

@@ -46,7 +46,7 @@ function keepWork(known) {
         REMEMBER_MS,
       );
   });
-  const name = `simcore steps ${location.pathname}`;
+  const name = `simcore steps ${state.pipe.id ?? ""} ${location.pathname}`;
   try {
     Object.assign(steps, JSON.parse(sessionStorage.getItem(name) ?? "{}"));
     sessionStorage.removeItem(name);

@@ -177,6 +177,7 @@ interface Ruling {
 interface Card {
   name: string;
   question: string;
+  command: string;
   is_final: boolean;
   error?: string;
   text?: string;
@@ -326,7 +327,10 @@ interface Pipe {
   place?: { read(): string; write(address: string): void };
   /** Only a published page can be saved with the work in it. */
   copy?(files: Record<string, string>): Blob;
-  licences?(): Promise<string>;
+  /** What else only a published page has: its own name, the charting library, and others' licences. */
+  id?: string;
+  charting?(): Promise<string>;
+  licences?(): string;
 }
 
 type Child = VNode | string | number | null | undefined | false | Child[];

@@ -4,6 +4,7 @@ import { layout, wrapped } from "workbench/charts/layout.js";
 import { traces } from "workbench/charts/traces.js";
 import { h } from "workbench/dom.js";
 import { save } from "workbench/files.js";
+import { state } from "workbench/state.js";
 
 const PRINTED = { ink: "#14202b", soft: "#56616b", line: "#d9dfe6", paper: "#ffffff", isDark: false, width: 800 };
 /** @type {Promise<Window["Plotly"]> | undefined} */
@@ -11,12 +12,16 @@ let library;
 /** @type {WeakMap<HTMLElement, { panel: Panel, look: string, pick?: (label: string, key: string) => unknown }>} */
 const shown = new WeakMap();
 
-const plotly = () =>
-  (library ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: import.meta.resolve("workbench/plotly.js") });
-    Object.assign(script, { onload: () => resolve(window.Plotly), onerror: reject });
-    document.head.append(script);
-  }));
+async function load() {
+  const src = (await state.pipe.charting?.()) ?? import.meta.resolve("workbench/plotly.js");
+  await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
+  return window.Plotly;
+}
+
+function plotly() {
+  library ??= load();
+  return library;
+}
 
 /** Plotly has no way to print 0.01 as one point. @param {Panel} panel @returns {Panel} */
 function inPoints(panel) {

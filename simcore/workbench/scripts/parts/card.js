@@ -1,13 +1,12 @@
 // What every answer has around it: its small print, and the ways to pass it on.
 
-import { call } from "workbench/asking.js";
 import { saveChart } from "workbench/charts/chart.js";
 import { h } from "workbench/dom.js";
 import { copy, download } from "workbench/files.js";
 import { edit } from "workbench/going.js";
 import { blocks } from "workbench/parts/blocks.js";
 import { fold, quietButton } from "workbench/parts/inputs.js";
-import { state, toggle, type } from "workbench/state.js";
+import { state, toggle } from "workbench/state.js";
 
 /** @param {Card} card */
 export const smallPrint = ({ name, small_print }) =>
@@ -18,17 +17,13 @@ export function tools(card, more) {
   const { name, question, chart } = card;
   const disabled = Boolean(state.fault) || ["waiting", "held"].includes(state.work);
   const command = `command ${name}`;
-  if (state.open.has(command) && state.typed[`${command} of`] !== question) {
-    state.typed[`${command} of`] = question;
-    call("command", { address: question }).then((text) => type(command, text));
-  }
   const here = () => `${location.href.split(/[?#]/)[0]}${state.address}`;
   return [
     h(
       "div.row.tools",
       null,
       more,
-      quietButton("Add to report", () => edit("add_to_report", { question }), { disabled }),
+      quietButton("Add to report", () => edit("add_to_report", { address: question }), { disabled }),
       chart && quietButton("Download chart", () => saveChart(chart), { disabled }),
       chart &&
         quietButton(
@@ -43,8 +38,8 @@ export function tools(card, more) {
       h(
         "div.row.tight",
         null,
-        h("pre.grow", { "aria-label": "The same as a command" }, state.typed[command]),
-        quietButton("Copy", () => copy(state.typed[command], "The command")),
+        h("pre.grow", { "aria-label": "The same as a command" }, card.command),
+        quietButton("Copy", () => copy(card.command, "The command")),
       ),
   ];
 }

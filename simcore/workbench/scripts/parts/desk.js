@@ -136,22 +136,14 @@ function remark() {
 
 function progress() {
   const [outer] = state.tasks;
-  const isSearch = outer && outer.unit !== "trials";
-  const told = isSearch
-    ? state.tasks
-        .map(
-          (each) =>
-            `${each.title}: ${each.done.toLocaleString("en")} of ${each.total.toLocaleString("en")} ${each.unit}`,
-        )
-        .join(" · ")
-    : "";
-  const doing = state.notice || told || (state.work === "working" ? "Sharpening…" : "");
+  const told = (/** @type {Task} */ each) => `${each.title}: ${each.done.toLocaleString("en")} of ${each.total.toLocaleString("en")} ${each.unit}`;
+  const searching = outer && outer.unit !== "trials" && state.tasks.map(told).join(" · ");
   const inner = state.tasks.at(-1);
-  return (
-    doing && [
-      h("progress", { value: inner ? String(inner.done / (inner.total || 1)) : "0", "aria-label": "Progress" }),
-      quietButton("Stop", stop),
-      h("small", null, doing),
-    ]
+  return h(
+    "div.row.progress",
+    null,
+    h("progress", { value: String(inner ? inner.done / (inner.total || 1) : 0), "aria-label": "Progress" }),
+    quietButton("Stop", stop),
+    h("small", null, state.notice || searching || (state.work === "working" ? "Sharpening…" : "Working…")),
   );
 }

@@ -7,7 +7,7 @@ import { edit, set, show } from "workbench/going.js";
 import { link } from "workbench/parts/blocks.js";
 import { atPauses, box, button, fault, fold, labelled, quietButton, removeButton } from "workbench/parts/inputs.js";
 import { filePicker } from "workbench/parts/paste.js";
-import { say, state, type } from "workbench/state.js";
+import { say, state } from "workbench/state.js";
 
 /** @param {string} value @param {(text: string) => unknown} change @param {Props} props */
 const prose = (value, change, props) => h("textarea", { rows: 2, value, ...atPauses(change), ...props });
@@ -141,11 +141,13 @@ export function files(own) {
       h("td", null, h("code", null, each.name)),
     ),
   );
-  const saveCopy = () =>
-    call("shareable").then(
-      (kept) => copy && save("workbench.html", copy(kept)),
-      (error) => say(error.message),
-    );
+  const saveCopy = async () => {
+    /** @type {{ files: Record<string, string>, left_out: Record<string, string> }} */
+    const { files: kept, left_out } = await call("shareable");
+    const missing = Object.keys(left_out).join(", ");
+    if (copy) save("workbench.html", copy(kept));
+    if (missing) say(`The copy is without what cannot be read yet: ${missing}.`);
+  };
   const where = copy
     ? "Your work is kept in this browser, as you go."
     : "Your work is saved as you go, as plain files in the folder. Commands read the same files.";
@@ -169,13 +171,6 @@ export function files(own) {
         ? "A copy of the page holds your hosts, deckers, rules and questions, without any remarks or prose in them."
         : "To send all of this as one page that needs nothing installed, run “simcore publish” in the folder.",
     ),
-    licences &&
-      fold(
-        "licences",
-        "Other people's software in this page",
-        () =>
-          (state.typed.licences ?? void licences().then((text) => type("licences", text))) &&
-          h("pre.transcript", null, state.typed.licences),
-      ),
+    licences && fold("licences", "Other people's software in this page", () => h("pre.transcript", { tabindex: 0 }, licences())),
   );
 }
