@@ -52,7 +52,7 @@ class VariantBlock(NamedTuple):
             NUMBERS: settings + self.numbers[0],
             FORMULA_NUMBERS: settings + self.numbers[1],
             STEPS: np.frombuffer(self.steps, np.int64).ctypes.data,
-            CELLS: blocks.ctypes.data + blocks.strides[0] * np.arange(len(blocks)) + 8 * self._cells_at,
+            CELLS: blocks.ctypes.data + blocks.strides[0] * np.arange(len(blocks), dtype=np.int64) + 8 * self._cells_at,
             COUNTERS: 8 * self.counters,
             STATES: self.state_bytes,
         }

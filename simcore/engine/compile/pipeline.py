@@ -9,7 +9,10 @@ import llvmlite.binding as llvm
 from numba.core import codegen, compiler, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager
 
-_WEB, _WEB_FEATURES = "wasm32-unknown-emscripten", "+bulk-memory,+sign-ext,+nontrapping-fptoint,+mutable-globals"
+_WEB, _WEB_FEATURES = (
+    "wasm32-unknown-emscripten",
+    "+bulk-memory,+sign-ext,+nontrapping-fptoint,+mutable-globals",
+)
 _PASSES = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,

@@ -146,4 +146,4 @@ def _naming_the_step(variant: sources.VariantSource | None, blocks: Ints) -> Ite
 
 def _rows(array: NDArray[Any]) -> Ints:
     """The address of each row."""
-    return array.ctypes.data + array.strides[0] * np.arange(len(array))
+    return array.ctypes.data + array.strides[0] * np.arange(len(array), dtype=np.int64)

@@ -3,6 +3,7 @@
 Vetting is what keeps the two alike. This is for whatever vetting cannot see, such as a fault in the compiler.
 """
 
+import random
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -42,7 +43,9 @@ class _PathDice(Dice):
 
 
 def random_paths(count: int) -> Ints:
-    return np.random.default_rng(0).integers(2**62, size=(count, MOST_ROLLS))
+    """Not with NumPy's generators, which would add a megabyte to a published page."""
+    words = np.frombuffer(random.Random(0).randbytes(8 * count * MOST_ROLLS), "<i8")
+    return words.reshape(count, MOST_ROLLS) & (2**62 - 1)
 
 
 def on_trials(scenario: Scenario, cells: Sequence[Settings], played: Callable[[int, int, int, int], Ints]) -> None:

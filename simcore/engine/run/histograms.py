@@ -19,19 +19,22 @@ class Bars(NamedTuple):
 
 class Sparse(NamedTuple):
     keys: NDArray[np.int64]
-    """A cell's number above VALUE_BITS bits of a value, counted from the metric's lowest."""
+    """A cell's number above VALUE_BITS bits of a value, counted from the metric's lowest.
+
+    In a browser NumPy's usual integers have 32 bits, so whatever is shifted has to be widened first.
+    """
     weights: NDArray[np.float64]
 
 
 def sparse(dense: NDArray[Any], hashed: NDArray[Any]) -> Sparse:
     """From weights indexed [cell, value], whose width is a power of two, and from slots indexed [cell, slot]."""
-    found, bits = np.flatnonzero(dense != 0), dense.shape[1].bit_length() - 1
+    found, bits = np.flatnonzero(dense != 0).astype(np.int64), dense.shape[1].bit_length() - 1
     cells, values = found >> bits, found & dense.shape[1] - 1
     near = Sparse(cells << VALUE_BITS | values, dense[cells, values].astype(np.float64))
     if not hashed.size:
         return near
     taken = hashed["weight"] != 0
-    keys = np.nonzero(taken)[0] << VALUE_BITS | hashed["key"][taken] - 1
+    keys = np.nonzero(taken)[0].astype(np.int64) << VALUE_BITS | hashed["key"][taken] - 1
     return _merged([near, Sparse(keys, hashed["weight"][taken].astype(np.float64))])
 
 
@@ -45,7 +48,7 @@ class Histograms:
 
     def add(self, cells: NDArray[np.int64], histograms: Sequence[Sparse]) -> None:
         """Add a histogram of each metric, whose cells are numbered by their positions in `cells`."""
-        shift = (cells - np.arange(len(cells))) << VALUE_BITS
+        shift = (cells - np.arange(len(cells), dtype=np.int64)) << VALUE_BITS
         for metric, (keys, weights) in enumerate(histograms):
             self._append(metric, Sparse(keys + shift[keys >> VALUE_BITS], weights))
 

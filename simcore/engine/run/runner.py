@@ -241,7 +241,7 @@ class Runner:
         The total so far goes into the journal, under the `digest` of what `run` depends on.
         """
         cells = np.flatnonzero(work > after)
-        lengths = work[cells] - after
+        lengths = work[cells].astype(np.int64) - after
         ends, end = lengths.cumsum(), int(lengths.sum())
         starts, workers = ends - lengths, self.workers.count
         entry = journal.Entry(lambda: hashlib.sha256(f"{digest()} {after}".encode() + work.tobytes()).hexdigest())

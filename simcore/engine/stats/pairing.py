@@ -207,7 +207,9 @@ class _Pairing:
             yield self._paired(trials, by_column, squares)
 
     def _paired(self, trials: Ints, by_column: list[Histograms], squares: Floats) -> Paired:
-        played = [Played(each.scenario, each.histograms(), np.zeros(len(each.cells), int)) for each in self.runners]
+        played = [
+            Played(each.scenario, each.histograms(), np.zeros(len(each.cells), np.int64)) for each in self.runners
+        ]
         for (batch, cells), histograms in zip(self.columns, by_column, strict=True):
             played[batch].trials[cells[cells >= 0]] = trials[cells >= 0]
             played[batch].histograms.take(histograms, played[batch].trials > 0)

@@ -42,9 +42,9 @@ def sized(cells: Mask, options: Options, pilot: Callable[[Ints, int], Need]) -> 
 
     A pilot has streams of its own and is thrown away, so the size of a run cannot depend on how that run goes.
     """
-    trials, size = cells * options.trials, PILOT_TRIALS
+    trials, size = cells * np.int64(options.trials), PILOT_TRIALS
     while options.precision and cells.any():
-        need = pilot(cells * size, heat(options, Stream.PILOT).seed)
+        need = pilot(cells * np.int64(size), heat(options, Stream.PILOT).seed)
         fewest = 1000 if size == PILOT_TRIALS else size
         trials = np.where(cells, _trials_for(need.variance, options.precision).clip(fewest), trials)
         cells, size = cells & need.unsettled, size * 10

@@ -1,6 +1,8 @@
-"use strict";
-
-const plain = (name) => name.trim().toLowerCase().replace(/[\s_-]+/g, "-");
+const plain = (name) =>
+  name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, "-");
 
 // Every view was worked out when the report was built. This only shows the one that is chosen.
 function wire(play) {
@@ -9,7 +11,8 @@ function wire(play) {
   const section = play.closest("section");
   const share = play.querySelector(".share");
   const status = play.querySelector("[role=status]");
-  const panelOf = (control) => [...play.querySelectorAll("[data-control]")].find((each) => each.dataset.control === control.name);
+  const panelOf = (control) =>
+    [...play.querySelectorAll("[data-control]")].find((each) => each.dataset.control === control.name);
 
   function show() {
     const view = controls.reduce((at, control) => at * control.length + control.selectedIndex, 0);
@@ -20,7 +23,11 @@ function wire(play) {
       for (const [name, size] of Object.entries({ length, low, high })) bar.style.setProperty(`--${name}`, size);
     });
     for (const control of controls) {
-      panelOf(control)?.querySelectorAll(".bar").forEach((bar, at) => bar.classList.toggle("chosen", at === control.selectedIndex));
+      panelOf(control)
+        ?.querySelectorAll(".bar")
+        .forEach((bar, at) => {
+          bar.classList.toggle("chosen", at === control.selectedIndex);
+        });
     }
     play.querySelector(".remark").textContent = remarks[said[view]];
     share.href = `#${section.dataset.name ?? section.id}?${new URLSearchParams(controls.map((each) => [each.name, each.value]))}`;
@@ -45,10 +52,14 @@ function wire(play) {
   for (const control of controls) {
     control.disabled = false;
     control.addEventListener("change", chosen);
-    panelOf(control)?.querySelectorAll(".bar").forEach((bar, at) => bar.addEventListener("click", () => {
-      control.selectedIndex = at;
-      chosen();
-    }));
+    panelOf(control)
+      ?.querySelectorAll(".bar")
+      .forEach((bar, at) => {
+        bar.addEventListener("click", () => {
+          control.selectedIndex = at;
+          chosen();
+        });
+      });
   }
   share.hidden = false;
   show();
@@ -59,12 +70,15 @@ function wire(play) {
     for (const option of play.querySelectorAll("option")) option.selected = option.defaultSelected;
     for (const [name, wanted] of choice) {
       const options = [...(controls.find((each) => plain(each.name) === plain(name))?.options ?? [])];
-      const option = options.find((each) => each.value === wanted) ?? options.find((each) => plain(each.value) === plain(wanted));
+      const option =
+        options.find((each) => each.value === wanted) ?? options.find((each) => plain(each.value) === plain(wanted));
       if (option) option.selected = true;
       else wrong.push(`${name}=${wanted}`);
     }
     show();
-    status.textContent = wrong.length ? `The link asks for ${wrong.join(" and ")}, which is not on offer here. These figures are for the choices shown above.` : "";
+    status.textContent = wrong.length
+      ? `The link asks for ${wrong.join(" and ")}, which is not on offer here. These figures are for the choices shown above.`
+      : "";
   };
 }
 
@@ -82,7 +96,9 @@ const choosers = new Map([...document.querySelectorAll(".play")].map((play) => [
 // An address such as #steal?decker=pro names a section and a choice in it.
 function follow() {
   const [name, choice] = location.hash.slice(1).split(/\?(.*)/);
-  const named = [...document.querySelectorAll("[data-name]")].find((each) => encodeURIComponent(each.dataset.name) === name.replaceAll("_", "-") || each.dataset.name === plain(name));
+  const named = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-name]"))].find(
+    (each) => encodeURIComponent(each.dataset.name) === name.replaceAll("_", "-") || each.dataset.name === plain(name),
+  );
   const target = named ?? document.getElementById(name);
   if (!target) return;
   target.closest("details")?.setAttribute("open", "");

@@ -1,5 +1,3 @@
-"use strict";
-
 // Rising, then falling, then as written. Cells such as "n/a" stay below the numbers.
 function sortBy(heading, rows) {
   const sign = { ascending: -1, descending: 0 }[heading.getAttribute("aria-sort")] ?? 1;
@@ -8,7 +6,10 @@ function sortBy(heading, rows) {
   const compare = (...pair) => {
     const [a, b] = pair.map((row) => row.cells[heading.cellIndex]);
     const [x, y] = [Number(a.dataset.value), Number(b.dataset.value)];
-    return isNaN(x) - isNaN(y) || sign * (x - y || a.textContent.localeCompare(b.textContent, "en", { numeric: true }));
+    return (
+      Number(Number.isNaN(x)) - Number(Number.isNaN(y)) ||
+      sign * (x - y || a.textContent.localeCompare(b.textContent, "en", { numeric: true }))
+    );
   };
   heading.closest("table").tBodies[0].append(...(sign ? [...rows].sort(compare) : rows));
 }
@@ -24,7 +25,7 @@ for (const table of document.querySelectorAll("table")) {
 }
 
 const { sections, values } = JSON.parse(document.getElementById("simcore").textContent).provenance;
-for (const line of document.querySelectorAll(".downloads")) {
+for (const line of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".downloads"))) {
   const stored = sections[line.dataset.section][line.dataset.position];
   const resolved = {};
   for (const [rules, positions] of Object.entries(stored.resolved)) {
@@ -32,8 +33,10 @@ for (const line of document.querySelectorAll(".downloads")) {
   }
   const link = Object.assign(document.createElement("a"), {
     textContent: "Every setting (JSON)",
-    download: line.querySelector(".csv").download.replace(/csv$/, "json"),
-    href: URL.createObjectURL(new Blob([JSON.stringify({ ...stored, resolved }, null, 2)], { type: "application/json" })),
+    download: line.querySelector(".csv").getAttribute("download").replace(/csv$/, "json"),
+    href: URL.createObjectURL(
+      new Blob([JSON.stringify({ ...stored, resolved }, null, 2)], { type: "application/json" }),
+    ),
   });
   line.append(link);
 }

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, folder] = argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")).href);
-const python = await loadPyodide();
+const python = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
 python.mountNodeFS("/build", folder);
 // The standard library does without its docstrings. NumPy and simcore read theirs.
 python.runPython(`

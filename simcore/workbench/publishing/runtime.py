@@ -39,11 +39,11 @@ LIBRARIES = (
 _PYODIDE = {"loader": "pyodide.mjs", "glue": "pyodide.asm.mjs", "lock": "pyodide-lock.json", "wasm": "pyodide.asm.wasm"}
 _SPARE_IN_STDLIB = re.compile(
     r"(_pyrepl|unittest|xmlrpc|wsgiref|dbm|sqlite3|multiprocessing|http|pdb|bdb|pydoc|doctest|imaplib|smtplib|ftplib"
-    r"|poplib|mailbox|optparse|pickletools|_pydecimal|profile|cProfile|pstats|trace|tracemalloc|tabnanny|wave)[./]"
+    r"|poplib|mailbox|optparse|pickletools|argparse|turtle|plistlib|_pyio|_pydatetime|cmd|modulefinder|pyclbr|socketserver|_pydecimal|profile|cProfile|pstats|trace|tracemalloc|tabnanny|wave)[./]"
     r"|encodings/(?!__init__|aliases|ascii|utf_|latin_1|cp1252|cp437|unicode_escape|raw_unicode|idna)"
 )
 _SPARE_IN_LIBRARIES = re.compile(
-    r"(^|/)(tests|testing|f2py|fft|typing|distutils|_examples|_pyinstaller|tools)/|_tests\.|lapack_lite"
+    r"(^|/)(tests|testing|f2py|fft|random|polynomial|distutils|_examples|_pyinstaller|tools)/|_tests\.|lapack_lite"
 )
 _SPARE_IN_SIMCORE = re.compile(
     r"(cli|lab|experiments|notebooks|workbench/(scripts|templates|serving|publishing))/|__pycache__"

@@ -46,7 +46,8 @@ export function ask(held = false) {
 
 async function send(held = false) {
   cancel();
-  const { signal } = (current = new AbortController());
+  current = new AbortController();
+  const { signal } = current;
   graceEnds = performance.now() + GRACE_MS;
   Object.assign(state, { tasks: [], notice: "" });
   try {
@@ -73,7 +74,7 @@ function take({ progress, notice, form, editor, cards, card, error, ...rest }) {
     graceEnds = 0;
     state.fault = error ?? null;
     if (next) return send();
-    if (card && state.work === "waiting") whenAnswered.forEach((listener) => listener());
+    if (card && state.work === "waiting") for (const listener of whenAnswered) listener();
     if (state.work !== "held") state.work = isOver ? "done" : "working";
   }
   redraw();

@@ -14,6 +14,12 @@ export function h(tag, props, ...children) {
   return { tag: name, props: { ...props, class: own || undefined }, children: flat(children) };
 }
 
+/** A listener in place of what the browser would do. @param {() => unknown} action */
+export const instead = (action) => (/** @type {Event} */ event) => {
+  event.preventDefault();
+  action();
+};
+
 /** @param {Child} child @returns {(VNode | string)[]} A gap keeps its place, so that its neighbours keep theirs. */
 function flat(child) {
   if (Array.isArray(child)) return child.flatMap(flat);
@@ -29,9 +35,9 @@ export function patch(parent, content) {
   const nodes = named(wanted).map((name, at) => {
     const each = wanted[at];
     const node = spare.get(name);
-    spare.delete(name);
+    if (node && (typeof each === "string" ? node instanceof Text : drawn.has(node))) spare.delete(name);
     if (typeof each !== "string") return node && drawn.has(node) ? node : document.createElement(each.tag);
-    if (!(node instanceof Text)) return (node?.remove(), document.createTextNode(each));
+    if (!(node instanceof Text)) return document.createTextNode(each);
     if (node.data !== each) node.data = each;
     return node;
   });
@@ -53,7 +59,8 @@ function named(nodes) {
       typeof each === "string"
         ? ""
         : `${each.tag} ${each.props.key ?? each.props.type ?? String(each.props.class).split(" ")[0]}`;
-    return `${kind} ${(counts[kind] = (counts[kind] ?? 0) + 1)}`;
+    counts[kind] = (counts[kind] ?? 0) + 1;
+    return `${kind} ${counts[kind]}`;
   });
 }
 

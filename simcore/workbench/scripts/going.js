@@ -38,15 +38,19 @@ export function show(address, { start = false } = {}) {
   redraw();
 }
 
+/** Browsers refuse a flood of changes to the address, as from a drag. */
+const ADDRESS_MS = 300;
 let writing = 0;
 
-/** Browsers refuse a flood of these, as from a drag. @param {boolean} isElsewhere */
+/** @param {boolean} isElsewhere Only another view or job is a step in the browser's history. */
 function writeAddress(isElsewhere) {
-  const isKnown = () => String(Address.of(location.hash)) === String(state.address) && location.hash;
-  const write = () =>
-    isKnown() || history[isElsewhere && location.hash ? "pushState" : "replaceState"](null, "", String(state.address));
-  if (!writing || isElsewhere) write();
-  writing ||= setTimeout(() => ((writing = 0), (isElsewhere = false), write()), 300);
+  const isKnown = location.hash && String(Address.of(location.hash)) === String(state.address);
+  if (isKnown || (writing && !isElsewhere)) return;
+  history[isElsewhere && location.hash ? "pushState" : "replaceState"](null, "", String(state.address));
+  writing ||= setTimeout(() => {
+    writing = 0;
+    writeAddress(false);
+  }, ADDRESS_MS);
 }
 
 /** @param {Change[]} changes @param {string} [thing] */
@@ -91,7 +95,7 @@ export function edit(op, given, { at = "", thing, undoable = true, onDone } = {}
   cancel();
   waitingEdits += 1;
   state.work = "waiting";
-  return (edits = edits.then(async () => {
+  edits = edits.then(async () => {
     let { address } = state;
     try {
       const asked = String(address);
@@ -113,7 +117,8 @@ export function edit(op, given, { at = "", thing, undoable = true, onDone } = {}
       waitingEdits -= 1;
       show(address);
     }
-  }));
+  });
+  return edits;
 }
 
 /** @param {"undo" | "redo"} way */

@@ -14,7 +14,9 @@ const shown = new WeakMap();
 
 async function load() {
   const src = (await state.pipe.charting?.()) ?? import.meta.resolve("workbench/plotly.js");
-  await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
+  await new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
+  );
   return window.Plotly;
 }
 

@@ -1,6 +1,6 @@
 // An answer's words, tables and figures.
 
-import { h } from "workbench/dom.js";
+import { h, instead } from "workbench/dom.js";
 import { go } from "workbench/going.js";
 
 /** @param {Block[] | undefined} every */
@@ -52,7 +52,7 @@ function table({ title, header, rows, numeric }) {
 
 /** @param {string} address @param {Child} content @param {Props} [props] */
 export const link = (address, content, props) =>
-  h("a", { href: address, onclick: (event) => (event.preventDefault(), go(address)), ...props }, content);
+  h("a", { href: address, onclick: instead(() => go(address)), ...props }, content);
 
 /** Each chance leads to a run in which it happens. @param {Figures} figures @param {FigureRow[]} rows @param {string} [chosen] */
 export function figureTable({ columns }, rows, chosen) {

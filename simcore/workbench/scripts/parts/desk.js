@@ -136,7 +136,8 @@ function remark() {
 
 function progress() {
   const [outer] = state.tasks;
-  const told = (/** @type {Task} */ each) => `${each.title}: ${each.done.toLocaleString("en")} of ${each.total.toLocaleString("en")} ${each.unit}`;
+  const told = (/** @type {Task} */ each) =>
+    `${each.title}: ${each.done.toLocaleString("en")} of ${each.total.toLocaleString("en")} ${each.unit}`;
   const searching = outer && outer.unit !== "trials" && state.tasks.map(told).join(" · ");
   const inner = state.tasks.at(-1);
   return h(

@@ -17,8 +17,8 @@ import {
   removeButton,
   replaced,
 } from "workbench/parts/inputs.js";
-import { ONE, pasteBox } from "workbench/parts/paste.js";
-import { state, toggle, type } from "workbench/state.js";
+import { ONE, openBox, pasteBox } from "workbench/parts/paste.js";
+import { state, type } from "workbench/state.js";
 
 const MOST_FOUND = 40;
 const MOST_AXES = 2;
@@ -220,11 +220,10 @@ function setting(told, place) {
     (!own.idle || state.address.every("across").includes(own.key));
   const tools = [
     isShelf &&
-      quietButton(
-        "Paste",
-        () => (toggle(`paste-${id}`), queueMicrotask(() => document.getElementById(`paste-${id}`)?.focus())),
-        { "aria-label": `Paste your own ${ONE[String(own.shelf)]}`, "aria-expanded": state.open.has(`paste-${id}`) },
-      ),
+      quietButton("Paste", () => openBox(`paste-${id}`), {
+        "aria-label": `Paste your own ${ONE[String(own.shelf)]}`,
+        "aria-expanded": state.open.has(`paste-${id}`),
+      }),
     canBeAxis && axisButton(own),
   ];
   return control(own, {

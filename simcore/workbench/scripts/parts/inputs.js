@@ -1,6 +1,6 @@
 // The plain inputs that every form is made of.
 
-import { h } from "workbench/dom.js";
+import { h, instead } from "workbench/dom.js";
 import { state, toggle } from "workbench/state.js";
 
 /** @param {Child} label @param {() => unknown} onclick @param {Props} [props] */
@@ -96,8 +96,7 @@ export const labelled = (label, id, ...content) =>
 /** Its content is made only while it is open. @param {string} name @param {Child} summary @param {() => Child} content @param {Props} [props] */
 export function fold(name, summary, content, props) {
   const open = state.open.has(name);
-  /** @type {Props["onclick"]} */
-  const onclick = (event) => (event.preventDefault(), toggle(name));
+  const onclick = instead(() => toggle(name));
   return h("details", { key: name, open, ...props }, h("summary", { onclick }, summary), open && content());
 }
 

@@ -1,6 +1,6 @@
 // The box in which a host or a character is pasted, and the button for a file.
 
-import { h } from "workbench/dom.js";
+import { h, instead } from "workbench/dom.js";
 import { bringIn } from "workbench/files.js";
 import { edit } from "workbench/going.js";
 import { button, refusal } from "workbench/parts/inputs.js";
@@ -17,8 +17,17 @@ const HINTS = {
 /** @param {string} label */
 export function filePicker(label) {
   /** @type {Props["onchange"]} */
-  const onchange = async ({ target }) => (await bringIn(target.files), (target.value = ""));
+  const onchange = async ({ target }) => {
+    await bringIn(target.files);
+    target.value = "";
+  };
   return h("label.button", null, label, h("input.unseen", { type: "file", multiple: true, onchange }));
+}
+
+/** @param {string} name */
+export function openBox(name) {
+  toggle(name);
+  queueMicrotask(() => document.getElementById(name)?.focus());
 }
 
 /** A paste into the empty box is read at once, and typing on Enter. @param {string} kind @param {string} name It is open under this. */
@@ -41,8 +50,7 @@ export function pasteBox(kind, name) {
     "aria-label": `Paste a ${ONE[kind]}`,
     oninput: ({ target, inputType }) =>
       inputType === "insertFromPaste" && !text ? read(target.value) : type(name, target.value),
-    onkeydown: (event) =>
-      event.key === "Enter" && !event.shiftKey && (event.preventDefault(), read(event.target.value)),
+    onkeydown: (event) => event.key === "Enter" && !event.shiftKey && instead(() => read(event.target.value))(event),
   });
   const tools = [
     text && button("Read it", () => read(text), { class: "main" }),

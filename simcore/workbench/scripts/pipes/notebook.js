@@ -13,11 +13,22 @@ export function connect() {
   return {
     send: (request, onReply, signal) =>
       new Promise((resolve) => {
-        const id = `${own} ${(count += 1)}`;
-        waiting.set(id, (line) => (line === null ? (waiting.delete(id), resolve()) : onReply(JSON.parse(line))));
+        count += 1;
+        const id = `${own} ${count}`;
+        waiting.set(id, (line) => {
+          if (line !== null) return onReply(JSON.parse(line));
+          waiting.delete(id);
+          resolve();
+        });
         signal?.addEventListener("abort", () => post({ cancel: id }));
         post({ id, request });
       }),
-    place: { read: () => address, write: (now) => post({ address: (address = now) }) },
+    place: {
+      read: () => address,
+      write(now) {
+        address = now;
+        post({ address });
+      },
+    },
   };
 }

@@ -12,7 +12,8 @@ const NOT_KEPT = "This browser will not keep your work. Before you leave, save a
 const part = (name, page = document) => /** @type {HTMLElement} */ (page.querySelector(`script#${name}`));
 
 /** @param {string} text */
-const inBase64 = (text) => btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
+const inBase64 = (text) =>
+  btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
 
 /** @typedef {{ request: Asked, onReply: (reply: Reply) => void, end: () => void, fail: (error: Error) => void, signal?: AbortSignal }} Pending */
 
@@ -34,7 +35,10 @@ class Python {
 
   start() {
     const worker = new Worker(import.meta.resolve("workbench/pipes/worker.js"), { type: "module" });
-    worker.postMessage({ packed: Object.fromEntries(PACKED.map((name) => [name, part(name).textContent])), trusted: this.trusted });
+    worker.postMessage({
+      packed: Object.fromEntries(PACKED.map((name) => [name, part(name).textContent])),
+      trusted: this.trusted,
+    });
     worker.onmessage = ({ data }) => this.inTurn(async () => worker === this.worker && this.take(data));
     worker.onerror = (event) => this.take({ failure: event.message });
     Object.assign(this, { held: "", isUp: false });
@@ -96,8 +100,11 @@ class Python {
   /** @param {string | undefined} reason */
   fail(reason) {
     const { isUp } = this;
-    const told = isUp ? "Python has failed in this browser, and is starting again." : "This browser cannot run simcore. Open the page in a current Chrome, Edge, Firefox or Safari.";
-    for (const each of this.pending.values()) each.fail(new Error(`${told}${reason ? ` (${reason.trim().split("\n").at(-1)})` : ""}`));
+    const told = isUp
+      ? "Python has failed in this browser, and is starting again."
+      : "This browser cannot run simcore. Open the page in a current Chrome, Edge, Firefox or Safari.";
+    for (const each of this.pending.values())
+      each.fail(new Error(`${told}${reason ? ` (${reason.trim().split("\n").at(-1)})` : ""}`));
     this.pending.clear();
     if (isUp) this.restart();
   }
@@ -113,15 +120,20 @@ export function connect() {
   const python = new Python(storage, work.trusted);
   return {
     id: work.id,
-    send: (request, onReply, signal) => new Promise((end, fail) => python.send({ request, onReply, end, fail, signal })),
+    send: (request, onReply, signal) =>
+      new Promise((end, fail) => python.send({ request, onReply, end, fail, signal })),
     async charting() {
       const { body } = await fetch(`data:;base64,${part("charting").textContent}`);
       const script = await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).blob();
       return URL.createObjectURL(new Blob([script], { type: "text/javascript;charset=utf-8" }));
     },
     copy(kept) {
-      part("work", page).textContent = JSON.stringify({ ...work, id: String(Math.random()), files: kept }).replaceAll("<", "\\u003c");
-      for (const script of page.querySelectorAll("script")) if (script.nonce) script.setAttribute("nonce", script.nonce);
+      part("work", page).textContent = JSON.stringify({ ...work, id: String(Math.random()), files: kept }).replaceAll(
+        "<",
+        "\\u003c",
+      );
+      for (const script of page.querySelectorAll("script"))
+        if (script.nonce) script.setAttribute("nonce", script.nonce);
       return new Blob(["<!doctype html>\n", page.outerHTML], { type: "text/html" });
     },
     licences: () => JSON.parse(String(part("licences").textContent)),

@@ -22,7 +22,7 @@ export function connect() {
         if (done) return;
         const lines = (rest + value).split("\n");
         rest = lines.pop() ?? "";
-        lines.forEach((line) => onReply(JSON.parse(line)));
+        for (const line of lines) onReply(JSON.parse(line));
       }
     },
   };

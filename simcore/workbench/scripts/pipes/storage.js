@@ -31,7 +31,9 @@ export class Storage {
       Object.assign(this, { files: Object.fromEntries(every), version: String(Math.random()) });
     };
     try {
-      const work = /** @type {IDBDatabase} */ (await this.database).transaction("work", changes ? "readwrite" : "readonly").objectStore("work");
+      const work = /** @type {IDBDatabase} */ (await this.database)
+        .transaction("work", changes ? "readwrite" : "readonly")
+        .objectStore("work");
       const version = await result(work.get("version"));
       if (version && version !== this.version) Object.assign(this, { version, files: await result(work.get("files")) });
       if (!changes) return;

@@ -24,15 +24,19 @@ const text = (bytes) => new TextDecoder().decode(bytes);
 async function start(packed, trusted) {
   const part = Object.fromEntries(Object.entries(packed).map(([name, base64]) => [name, unpacked(base64)]));
   /** @param {string} name */
-  const load = async (name) => import(`data:text/javascript;charset=utf-8,${encodeURIComponent(text(await part[name]))}`);
+  const load = async (name) =>
+    import(`data:text/javascript;charset=utf-8,${encodeURIComponent(text(await part[name]))}`);
   const [loader, glue] = await Promise.all([load("loader"), load("glue")]);
   // Pyodide asks for its two large files by address.
-  self.fetch = async (address) => new Response(await part[String(address).endsWith(".wasm") ? "wasm" : "stdlib"], { headers: { "content-type": "application/wasm" } });
+  self.fetch = async (address) =>
+    new Response(await part[String(address).endsWith(".wasm") ? "wasm" : "stdlib"], {
+      headers: { "content-type": "application/wasm" },
+    });
   const python = await loader.loadPyodide({
     indexURL: "https://simcore.invalid/",
     createPyodideModule: glue.default,
     lockFileContents: text(await part.lock),
-    env: { PYTHONPATH: "/own:/site", SIMCORE_CACHE_DIR: "/tmp/simcore" },
+    env: { SIMCORE_CACHE_DIR: "/tmp/simcore" },
   });
   for (const bundle of [await part.site, await part.kernels]) {
     let from = bundle.indexOf(10) + 1;
@@ -42,6 +46,7 @@ async function start(packed, trusted) {
       from += size;
     }
   }
+  python.runPython("import sys; sys.path += ['/own', '/site']");
   return python.pyimport("simcore.workbench.in_browser").Bench(JSON.stringify(trusted));
 }
 
@@ -64,14 +69,15 @@ async function answer({ id, request, files }) {
     const line = CAN_PAUSE ? await next.callPromising() : next();
     if (!line) break;
     postMessage({ id, line, written: own.written() });
-    if (line.startsWith('{"card"')) await (CAN_PAUSE ? pause() : new Promise((resolve) => setTimeout(resolve, LISTEN_MS)));
+    if (line.startsWith('{"card"'))
+      await (CAN_PAUSE ? pause() : new Promise((resolve) => setTimeout(resolve, LISTEN_MS)));
   }
   next.destroy();
   cancelled.delete(id);
   postMessage({ id, line: null });
 }
 
-onmessage = ({ data }) => {
+self.onmessage = ({ data }) => {
   if (data.packed) bench = start(data.packed, data.trusted);
   else if (data.cancel) cancelled.add(data.cancel);
   else answer(data).catch((error) => postMessage({ failure: String(error) }));

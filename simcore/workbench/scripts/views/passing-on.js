@@ -171,6 +171,7 @@ export function files(own) {
         ? "A copy of the page holds your hosts, deckers, rules and questions, without any remarks or prose in them."
         : "To send all of this as one page that needs nothing installed, run “simcore publish” in the folder.",
     ),
-    licences && fold("licences", "Other people's software in this page", () => h("pre.transcript", { tabindex: 0 }, licences())),
+    licences &&
+      fold("licences", "Other people's software in this page", () => h("pre.transcript", { tabindex: 0 }, licences())),
   );
 }

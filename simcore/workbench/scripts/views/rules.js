@@ -63,13 +63,11 @@ function values(own) {
     });
   const has = (/** @type {RuleTable} */ each) =>
     `${each.title} ${each.rows.map((row) => row.label)} ${each.columns}`.toLowerCase().includes(search.toLowerCase());
-  const tables = own.tables
-    .filter(has)
-    .map((each) =>
-      fold(`table ${each.name}`, [each.title, each.given && h("span.tag", null, "changed")], () => table(each), {
-        class: "group",
-      }),
-    );
+  const tables = own.tables.filter(has).map((each) =>
+    fold(`table ${each.name}`, [each.title, each.given && h("span.tag", null, "changed")], () => table(each), {
+      class: "group",
+    }),
+  );
   return [
     h("h2", null, "Rulings, numbers, dice and tables"),
     labelled(

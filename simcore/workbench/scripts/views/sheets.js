@@ -152,7 +152,7 @@ function steps({ name, is_file }, sheaf) {
   /** @type {Props["onsubmit"]} */
   const onsubmit = async (event) => {
     event.preventDefault();
-    if (await change(null, tally, events)) ["tally", "events"].forEach((each) => type(each, ""));
+    if (await change(null, tally, events)) for (const each of ["tally", "events"]) type(each, "");
   };
   const another = h(
     "form.row.tight",
