@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 from simcore.cli.main import cli
 
 CHROMIUM = shutil.which("chromium")
-PATIENCE = 180_000
+PATIENCE = 40_000
 """In milliseconds, for a busy machine with nothing compiled."""
 expect.set_options(timeout=PATIENCE)
 
@@ -77,7 +77,8 @@ class Bench:
     def type(self, label, text):
         self.control(label).click()
         self.page.keyboard.press("ControlOrMeta+a")
-        self.page.keyboard.type(text)
+        for part in re.split("(\t)", text):
+            self.page.keyboard.press("Tab") if part == "\t" else self.page.keyboard.type(part)
         return self.sentence()
 
     def paste(self, label, text):

@@ -181,12 +181,12 @@ def test_every_analysis_plays_best(heist):
     assert hosts.theirs.provenance["play"] == hosts.provenance["play"] == "best"
 
 
-def test_the_sliders_switch_to_best_play(heist):
-    sliders = simcore.explore(heist)
-    before = sliders.result.table["estimate"][0]
-    sliders.play.value = "best"
-    assert sliders.result.table["estimate"][0] > before + 0.3
-    assert sliders.state.value("way") == "wall"
+def test_a_notebooks_panel_switches_to_best_play(heist):
+    panel = simcore.explore(heist)
+    before = panel.result.table["estimate"][0]
+    panel.address += "&play=best"
+    assert panel.result.table["estimate"][0] > before + 0.3
+    assert "way=wall" in panel.result.table["choices"][0]
 
 
 def test_a_sensitivity_analysis_adapts_only_for_a_clear_gain(heist):

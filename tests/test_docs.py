@@ -24,8 +24,8 @@ from simcore.engine.run import options, runner
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TRIALS, USUAL_TRIALS = 2000, options.DEFAULT_TRIALS
-PARSED_ONLY = re.compile(r"simcore (lab\b|report( --|$))")
-"""A server, and the bundled book. Both have tests of their own."""
+PARSED_ONLY = re.compile(r"simcore ((lab|app|publish)\b|report( --|$))")
+"""Servers, a published page and the bundled book. All have tests of their own."""
 CHECKED_ONLY = re.compile(r"simcore audit --rules \S+$")
 """Far too long to play. It stops at its first trial, by when all its input has been checked."""
 
@@ -165,11 +165,18 @@ def portable(command):
     return all(re.fullmatch(r"(?![,=])[\w./:=+,%-]+(?<!,)|\.venv\\Scripts\\\w+", word) for word in unquoted.split())
 
 
+def steps_of(line):
+    """Setting up is one line for each system. cmd runs that of Windows, since PowerShell 5 has no &&."""
+    if windows := re.fullmatch(r'cmd /c "(py -m venv [^"]*)"', line):
+        return windows[1].replace(".[test]", '".[test]"').split(" && ")
+    return line.split(" && ") if line.startswith("python3 -m venv") else [line]
+
+
 @every_page
 def test_commands_work_in_every_shell(page):
     fenced = [block.content for block in tokens(page, "fence") if block.info in ("sh", "powershell")]
     inline = [code.content for code in tokens(page, "code_inline")]
-    commands = "".join(fenced).splitlines()
+    commands = [part for line in "".join(fenced).splitlines() for part in steps_of(line)]
     commands += [each for each in inline if re.match(r"(simcore|python3?|py|pip|pytest|--[a-z-]+) ", each)]
     assert [each for each in commands if not portable(each)] == []
 
@@ -184,7 +191,8 @@ def test_the_shell_check_sees_what_some_shell_would_misread(command):
 
 def test_the_readme_gives_windows_the_same_steps():
     unix, windows, *_ = (block.content for block in tokens(ROOT / "README.md", "fence") if block.info != "console")
-    assert windows == unix.replace("python3", "py").replace(".venv/bin/", ".venv\\Scripts\\")
+    unix = unix.replace("python3", "py").replace(".venv/bin/", ".venv\\Scripts\\")
+    assert list(map(steps_of, windows.splitlines())) == [line.split(" && ") for line in unix.splitlines()]
 
 
 @every_page

@@ -213,16 +213,10 @@ def test_a_helper_in_a_subfolder_is_read_again_and_saved(tmp_path, line, factor)
 
 
 def test_an_edited_rule_gets_a_search_of_its_own(tmp_path):
-    from simcore.engine.run.options import options
-    from simcore.lab.exploration import Exploration
-
-    def sliders():
-        return Exploration("datasteal", {}, tmp_path / "mine.py", "success", options(trials=2000), "best")
-
     (tmp_path / "mine.py").write_text(TALLY.format("", "", 0))
-    old = (kept := sliders()).view().result.table
+    old = (panel := simcore.explore("datasteal", rules=tmp_path / "mine.py", trials=2000, play="best")).result.table
     (tmp_path / "mine.py").write_text(TALLY.format("", "", 1))
-    new = kept.view().result.table
+    new = panel.result.table
     assert (
         new["choices"][0] == simcore.odds("datasteal", play="best", trials=10).table["choices"][0] != old["choices"][0]
     )

@@ -1,4 +1,4 @@
-"""The sliders in a real JupyterLab, driven by typing and pasting."""
+"""The workbench in a real JupyterLab, driven by typing and pasting."""
 
 import json
 import os
@@ -10,19 +10,22 @@ import time
 
 import nbformat
 import pytest
+from browser import figures_in
 from playwright.sync_api import expect, sync_playwright
 
 import simcore
-from simcore.lab.jupyter import SLIDER_TRIALS
+from simcore.lab.jupyter import PANEL_TRIALS
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
 
 PATIENCE = 120
 """In seconds, for a busy machine."""
-CELL = 'import simcore\nsimcore.explore("datasteal", {"detection_factor": 8}, controls=["host.access", "host.sheaf"])'
+CELLS = (
+    'import simcore\npanel = simcore.explore("datasteal", {"detection_factor": 8}, controls="host.access")\npanel',
+    'print("Result", panel.result.table["estimate"][0])',
+)
 STAT_LINE = "Orange-8/11/12/12/12/12"
-SHEAF = "2 Killer-9, Passive Alert"
-WHOLE_HOST = "# Ledger annex\nOrange-7/10/12/10/11/10\n4 Probe-6\n12 Killer-6, Passive Alert"
+SHEET = "Wren\nbase: street\nComputer 8"
 
 
 @pytest.fixture
@@ -32,7 +35,7 @@ def address(tmp_path):
     folder.mkdir()
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(
-        nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)], metadata=kernel), folder / "a.ipynb"
+        nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)), metadata=kernel), folder / "a.ipynb"
     )
     own = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     own |= {"IPYTHONDIR": str(tmp_path / "ipython"), "JUPYTER_TOKEN": token}
@@ -71,57 +74,36 @@ def page(address):
         yield page
 
 
-def test_typing_and_pasting_give_what_odds_gives(page):
-    def shows(locator, text):
-        expect(locator).to_have_text(text, timeout=1000 * PATIENCE)
-
-    def agrees(settings):
-        odds = simcore.odds("datasteal", settings, metrics="success", trials=SLIDER_TRIALS)
-        shows(answer, odds.blocks()[0].text)
+def test_typing_and_pasting_give_what_odds_gives_and_are_kept(page, tmp_path, monkeypatch):
+    def agrees(**settings):
+        odds = simcore.odds("datasteal", settings, trials=PANEL_TRIALS)
+        expect(answer).to_contain_text(figures_in(odds.blocks()[0].text)[0], timeout=1000 * PATIENCE)
+        expect(answer).to_have_attribute("aria-busy", "false", timeout=1000 * PATIENCE)
         seen.append(answer.inner_text())
+        return odds.table["estimate"][0]
 
-    def type_in(box, text):
-        box.click()
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.type(text)
+    monkeypatch.chdir(tmp_path / "mine")
+    panel = page.frame_locator(".jp-OutputArea iframe")
+    answer, seen = panel.get_by_role("status"), []
+    agrees(detection_factor=8)
+    expect(panel.locator(".plot .scatterlayer .point").first).to_be_visible()
 
-    def paste_in(box, text):
-        page.evaluate("text => navigator.clipboard.writeText(text)", text)
-        box.click()
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.press("ControlOrMeta+v")
+    panel.get_by_role("button", name="Paste your own host").click()
+    page.keyboard.type(f"{STAT_LINE}\n")
+    agrees(detection_factor=8, host="hosts/host.txt")
+    expect(panel.get_by_role("textbox", name="Access")).to_have_value("11")
 
-    def row_of(box):
-        return box.locator("xpath=ancestor::div[contains(@class, 'widget-hbox')][1]")
+    panel.get_by_label("Host", exact=True).select_option("easy")
+    agrees(detection_factor=8, host="easy")
+    assert (tmp_path / "mine/hosts/host.txt").read_text().strip() == STAT_LINE
 
-    answer, seen = page.locator(".jp-OutputArea .lead"), []
-    stealth, access, host = (
-        page.get_by_role("textbox", name=name, exact=True) for name in ("Detection Factor", "Access", "Host")
-    )
-    agrees({"detection_factor": 8})
-    expect(page.locator("[title*='host.access']")).to_have_attribute("title", "Access rating (1 to 50).\nhost.access")
-
-    paste_in(host, STAT_LINE)
-    agrees({"detection_factor": 8, "host": STAT_LINE})
-    expect(access).to_have_value("11")
-
-    # The redraw for the slider arrives between the two keys.
-    handle = row_of(stealth).get_by_role("slider")
-    type_in(stealth, "1")
-    handle.dispatch_event("keydown", {"key": "ArrowLeft"})
-    agrees({"detection_factor": 7, "host": STAT_LINE})
-    page.keyboard.type("2\n")
-    agrees({"detection_factor": 12, "host": STAT_LINE})
-    expect(handle).to_have_attribute("aria-valuenow", "12.0")
-
-    type_in(stealth, "999\n")
-    shows(answer, "These settings cannot be run.")
-    paste_in(host, WHOLE_HOST)
-    expect(access).to_have_value("10", timeout=1000 * PATIENCE)
-    row_of(stealth).get_by_role("button").click()
-    agrees({"detection_factor": 8, "host": WHOLE_HOST})
-    expect(stealth).to_have_value("8")
-    paste_in(page.get_by_role("textbox", name="Sheaf"), SHEAF)
-    agrees({"detection_factor": 8, "host": WHOLE_HOST, "host.sheaf": "2 Killer-9 + Passive Alert"})
+    page.evaluate("text => navigator.clipboard.writeText(text)", SHEET)
+    panel.get_by_role("button", name="Paste your own decker").click()
+    page.keyboard.press("ControlOrMeta+v")
+    expect(panel.locator(".lines .mark")).to_have_count(3, timeout=1000 * PATIENCE)
+    last = agrees(detection_factor=8, host="easy", decker="deckers/wren.txt")
     assert len(set(seen)) == len(seen), "Each step must change the answer, or it shows nothing."
-    assert page.locator(".jp-OutputArea img").evaluate("image => image.naturalWidth") > 0
+
+    page.locator(".jp-Cell .cm-content").nth(1).click()
+    page.keyboard.press("Shift+Enter")
+    expect(page.get_by_text(f"Result {last}")).to_be_visible(timeout=1000 * PATIENCE)

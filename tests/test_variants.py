@@ -273,15 +273,15 @@ def test_a_report_runs_it_with_trust():
     assert "replaces the rule for patrol-looks" in page.read_text(encoding="utf-8")
 
 
-def test_best_play_sliders_and_other_processes_play_by_it():
+def test_best_play_a_notebooks_panel_and_other_processes_play_by_it():
     asked = {"rules": "net-tally.py", "metrics": "tally", "trials": 5000}
     here = simcore.odds("datasteal", **asked).table
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         assert simcore.odds("datasteal", **asked, executor=pool).table.equals(here)
     best = simcore.odds("datasteal", **asked, play="best").table
     assert simcore.odds("datasteal", best["choices"][0], **asked).table["estimate"][0] == best["estimate"][0]
-    sliders = simcore.explore("ransack", rules="slow-patrol.py", controls="rules.patrol_turns", metric="spotted")
-    assert sliders.result.provenance["resolved"]["slow-patrol.py"]["rules.patrol_turns"] == 3
+    panel = simcore.explore("ransack", rules="slow-patrol.py", controls="rules.patrol_turns", metric="spotted")
+    assert panel.result.provenance["resolved"]["slow-patrol.py"]["rules.patrol_turns"] == 3
 
 
 def test_no_other_ruleset_is_affected():

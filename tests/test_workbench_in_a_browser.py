@@ -116,20 +116,20 @@ def test_asks(bench):
     bench.pick("Decker", "Rookie")
     bench.control("Slide Detection Factor").press("ArrowRight")
     bench.type("Every other setting and ruling", "browse")
-    bench.type("Browse", "9")
-    changed = "decker=rookie host=average detection_factor=7 decker.browse=9"
+    bench.type("Browse", "5")
+    changed = "decker=rookie host=average detection_factor=7 decker.browse=5"
     assert bench.agrees_with(f"simcore odds datasteal {changed} --rules sr3 --trials 5000") != first
-    expect(bench.page).to_have_url(re.compile("decker.browse=9"))
+    expect(bench.page).to_have_url(re.compile("decker.browse=5"))
 
     pinned = bench.page.get_by_role("region", name="Pinned")
     expect(pinned).to_contain_text(first)
-    alone = simcore.compare("datasteal", vary={"decker.browse": [6, 9]}, rules="sr3", metrics="success", trials=5000)
-    row = pinned.get_by_role("row", name="Browse: 9").get_by_role("cell")
+    alone = simcore.compare("datasteal", vary={"decker.browse": [6, 5]}, rules="sr3", metrics="success", trials=5000)
+    row = pinned.get_by_role("row", name="Browse: 5").get_by_role("cell")
     assert float(row.nth(1).inner_text()) == pytest.approx(100 * alone.table["difference"][1], abs=0.5)
 
     bench.press("Unpin", "Chart across Browse")
-    assert "decker.browse=5..13" in (command := bench.command(0))
-    expect(bench.page.locator(".plot .scatterlayer .point")).to_have_count(9)
+    assert "decker.browse=1..9" in (command := bench.command(0))
+    expect(bench.page.locator(".plot .scatterlayer .point")).to_have_count(6)  # No program is rated above the MPCP.
     assert bench.download("Download CSV").read_text("utf-8-sig") == bench.in_a_terminal(f"{command} --format csv")
     assert bench.download("Download chart").read_bytes().startswith(b"\x89PNG")
 
@@ -220,7 +220,7 @@ def test_changes_rules(bench):
     bench.type("Find a rule", "tied")
     bench.pick("Who wins a tied System Test", "The host")
     bench.type("Find a rule", "hosts")
-    bench.page.locator("summary", has_text=re.compile("(?i)preset hosts|host presets|^hosts")).click()
+    bench.page.locator("summary", has_text="Preset hosts").click()
     bench.type("Average Security", "7\n")
     bench.pick("Pick a rule to replace", "Tally")
     formula = bench.page.locator("#formula-tally")
@@ -394,7 +394,7 @@ def test_a_page_counts_what_the_command_line_counts(offline, published, monkeypa
 @pytest.mark.slow
 def test_so_does_a_whole_page_in_every_scenario(context, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    formulas = {"classic": 'target-number = "usual + 1"', "modern": 'dice-pool = "usual + 1"'}
+    formulas = {"classic": 'target-number = "usual + 1"', "modern": 'decker-pool = "usual + 1"'}
     for era, formula in formulas.items():
         base = "sr3" if era == "classic" else era
         Path(f"{era}.toml").write_text(
@@ -430,7 +430,8 @@ def test_a_browser_that_cannot_pause_python_can_still_stop(offline):
         """const Plain = Worker;
         window.Worker = class extends Plain {
           constructor(address, how) {
-            const script = `delete WebAssembly.Suspending; delete WebAssembly.promising; ${atob(address.split(",")[1])}`;
+            const old = "delete WebAssembly.Suspending; delete WebAssembly.promising;";
+            const script = old + atob(address.split(",")[1]);
             super(`data:text/javascript;base64,${btoa(script)}`, how);
           }
         };"""

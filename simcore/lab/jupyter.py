@@ -23,7 +23,7 @@ from simcore.workbench.situation import Situation
 if TYPE_CHECKING:
     from simcore.lab.panel import Panel
 
-SLIDER_TRIALS = 4_000
+PANEL_TRIALS = 4_000
 """Few enough for a curve of whole runs in a quarter of a second. Its cells share their dice, so it is still smooth."""
 FOLDER = "simcore-notebooks"
 _PACKAGE = Path(__file__).parents[1]
@@ -38,7 +38,7 @@ def explore(
     metric: str | None = None,
     controls: str | Iterable[str] | None = None,
     across: str | None = None,
-    trials: float | str = SLIDER_TRIALS,
+    trials: float | str = PANEL_TRIALS,
     seed: int | str | None = None,
     play: str | None = None,
     aim: str | None = None,

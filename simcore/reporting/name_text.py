@@ -65,6 +65,10 @@ def in_plain_words(words: PlainWords) -> Iterator[None]:
         _plain.reset(token)
 
 
+def setting_name(path: str) -> str:
+    return setting_words(path) if _plain.get() else path
+
+
 def change_words(path: str, old: Any, new: Any) -> str:
     if not (words := _plain.get()):
         return f"{path.removeprefix('rules.')} from {typed(old)} to {typed(new)}"

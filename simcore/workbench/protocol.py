@@ -68,7 +68,7 @@ def open_view(folder: Folder, address: Address, view: str) -> Edit:
 
 
 def values_to_try(folder: Folder, address: Address, setting: str) -> str:
-    return views.values_to_try(Situation(address, folder), setting)
+    return views.values_to_try(Situation(address, folder), setting, address.view)
 
 
 def switch(folder: Folder, address: Address, scenario: str, rules: list[str]) -> Edit:

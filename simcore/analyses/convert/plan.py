@@ -42,6 +42,10 @@ TABLES = {
 }
 
 
+def is_about(table: str, scenario: str) -> bool:
+    return scenario in TABLES.get(word(table), ())[:2]
+
+
 class ConvertResult(Matching, Answer):
     def widest_error(self) -> float:
         return max(widest_in(side.table, self.measures) for side in (self.ours, self.theirs))

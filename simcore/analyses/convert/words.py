@@ -14,7 +14,7 @@ from simcore.reporting.digits import (
     signed_cell,
     typed,
 )
-from simcore.reporting.name_text import label_cell
+from simcore.reporting.name_text import label_cell, setting_name
 from simcore.reporting.screen import Glance
 from simcore.support.notes import method_and_notes
 
@@ -36,23 +36,25 @@ def gap_text(result: Matching, row: dict[str, Any], most: int = 1) -> Cell:
 
 def title(result: Matching) -> str:
     ours, theirs = result.sweeps
-    text = f"The {theirs.ruleset.name} {result.setting} with the closest {result.measures[0].name}"
+    text = f"The {theirs.ruleset.name} {setting_name(result.setting)} with the closest {result.measures[0].name}"
     return f"{text} to {ours.scenario.name} under {ours.ruleset.name}"
 
 
 def finding(result: Matching) -> str:
     every: list[Any] = result.table.to_dict("records")
     rows = [row for row in every if row["verdict"] != UNCLEAR]
+    setting = setting_name(result.setting)
     if not rows:
-        return f"These odds cannot tell one {result.setting} from another: {_FLAT}."
-    flat = f" In {len(every) - len(rows)} more the odds cannot tell one {result.setting} from another: {_FLAT}."
+        return f"These odds cannot tell one {setting} from another: {_FLAT}."
+    flat = f" In {len(every) - len(rows)} more the odds cannot tell one {setting} from another: {_FLAT}."
     return _matches(result, rows) + (flat if len(rows) < len(every) else "")
 
 
 def _matches(result: Matching, rows: list[Any]) -> str:
     worst = max(rows, key=lambda row: abs(row["difference"]))
     chance = result.ours.measures[0].is_probability
-    gap = gap_text(result, worst).text.lstrip("+-") + (" points" if chance else "")
+    gap = gap_text(result, worst).text.lstrip("+-")
+    gap += "" if not chance else " point" if gap == "1" else " points"
     about, surely = ("about ", "surely ") if result.played else ("", "")
     if len(result.table) == 1:
         return f"{title(result)} is {match_text(worst)}, which is {about}{gap} away."

@@ -16,7 +16,7 @@ from simcore.reporting.digits import capital, typed
 from simcore.reporting.name_text import measure_words, setting_words, value_words
 from simcore.request.catalog import scenarios
 from simcore.workbench.address import key_of
-from simcore.workbench.asking.controls import choices, control
+from simcore.workbench.controls import choices, control
 from simcore.workbench.shelf import DECKERS, HOSTS, RULES, SCENARIOS, Item
 from simcore.workbench.situation import Situation
 from simcore.workbench.wording import value_title

@@ -47,7 +47,7 @@ def _ruling(situation: Situation, steps: Steps, path: str, value: Any, rows: lis
     return {
         "key": key_of(path),
         "title": wording.titles[path],
-        "help": f"{capital(field.help)}.",
+        "help": "" if text and text.readings else f"{capital(field.help)}.",  # It would name the readings as typed.
         "source": text.source if text else _ASSUMED if field.assumed else "",
         "assumed": field.assumed,
         "given": path in situation.address.settings,

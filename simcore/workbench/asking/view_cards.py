@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from simcore.analyses.catalog import analyses
+from simcore.analyses.convert.plan import is_about
 from simcore.analyses.sensitivity.steps import DEFAULT_TRIALS as STEP_TRIALS
 from simcore.engine.declare.binding import whole_number
 from simcore.engine.declare.records import is_series
@@ -61,6 +62,8 @@ def question_of(situation: Situation) -> Address:
     if address.analysis.one_ruleset or address.view in ("rulings", "handout"):
         address = address.changed({"rules": address.every("rules")[:1]})
         address = address.with_settings({path: None for path in address.settings if path not in situation.sweep.fields})
+    if address.view == "convert" and not is_about(address.last("table") or "hosts", address.scenario):
+        address = address.with_settings(dict.fromkeys(address.settings))  # They are those of another job.
     # What is to be varied has its values from there.
     return address.with_settings({each.partition("=")[0]: None for each in address.every("vary")})
 

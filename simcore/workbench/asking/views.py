@@ -3,8 +3,10 @@
 from typing import Any
 
 from simcore.analyses.catalog import analyses
+from simcore.analyses.convert.plan import is_about
 from simcore.analyses.declaring import Argument, Takes
-from simcore.reporting.digits import capital
+from simcore.engine.declare.binding import whole_number
+from simcore.reporting.digits import capital, typed
 from simcore.workbench.address import Address, key_of, own_options
 from simcore.workbench.asking import axes
 from simcore.workbench.situation import Situation
@@ -34,6 +36,7 @@ def views() -> list[dict[str, Any]]:
             "options": list(map(_option, own_options(each))),
             "waits": each.heading == "Aim" and not each.sharpens,
             "shows_odds": name == "odds",
+            "takes_metrics": any(own.key == "metrics" for own in each.arguments()),
         }
         for name, each in every.items()
     ]
@@ -46,6 +49,7 @@ def views() -> list[dict[str, Any]]:
             "options": [],
             "waits": False,
             "shows_odds": name != "rulings",
+            "takes_metrics": False,
         }
         for name, (heading, title) in OWN.items()
     ]
@@ -73,18 +77,26 @@ def opening(situation: Situation, view: str) -> Address:
     target = f"{chance}>=60%" if chance else f"{next(iter(outcome.fields))}<=5"
     if view == "replay":
         return address.changed({"where": f"not {chance}", "typical": True} if chance else {})
+    if view == "convert" and is_about("tests", address.scenario):
+        return address.changed({"table": "tests"})
     if view == "tune":
         return address.changed({"targets": target})
     if view in ("compare", "solve") and (stat := axes.first_stat(situation)):
         if view == "compare" and len(situation.sweeps) > 1:
             return address
-        return address.changed({"vary": values_to_try(situation, stat), "targets": target if view == "solve" else None})
+        vary = values_to_try(situation, stat, view)
+        return address.changed({"vary": vary, "targets": target if view == "solve" else None})
     return address
 
 
-def values_to_try(situation: Situation, path: str) -> str:
-    """The hardest come first, since the first that meets a target is the answer."""
-    points = axes.points(situation, path)
-    points = points[::-1] if isinstance(points, range) and situation.sweep.fields[path].better == "lower" else points
+def values_to_try(situation: Situation, path: str, view: str) -> str:
+    """A comparison starts from the value in use. In a search the hardest come first, as the first to pass wins."""
+    points, now = axes.points(situation, path), axes.value_now(situation, path)
+    if view == "compare" and path not in situation.sweep.swept:
+        others = [each for each in map(typed, points) if each != now]
+        higher = [each for each in others if (whole_number(each) or 0) > (whole_number(now) or 0)]
+        points = [now, *((higher[:1] or others[-1:]) if isinstance(points, range) else others)]
+    elif isinstance(points, range) and situation.sweep.fields[path].better == "lower":
+        points = points[::-1]
     values = Address().with_settings({path: points}).every(key_of(path))
     return f"{path}={','.join(values)}"

@@ -19,7 +19,7 @@ from simcore.reporting.setting_text import reading_of, ruling_text, title_of
 from simcore.support.errors import BadInput
 from simcore.support.files import key, read_toml, word
 from simcore.workbench.address import Address
-from simcore.workbench.asking.controls import control
+from simcore.workbench.controls import control
 from simcore.workbench.editors import formulas, toml_files
 from simcore.workbench.folder import Edit, Folder
 from simcore.workbench.shelf import RULES

@@ -1,13 +1,7 @@
 // The question, as the page's address holds it. `workbench/address.py` knows what the names mean.
 
-/** @param {string} text */
-const decoded = (text) => {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text; // As typed, with a bare %.
-  }
-};
+/** A bare % stays as it was typed, and a + links hosts. @param {string} text */
+const decoded = (text) => new URLSearchParams(`=${text.replace(/[+&]/g, encodeURIComponent)}`).get("") ?? "";
 /** @param {string} text */
 const encoded = (text) => encodeURIComponent(text).replace(/%2[BCF]|%3A/g, decodeURIComponent);
 

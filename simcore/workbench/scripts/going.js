@@ -61,6 +61,7 @@ function note(changes, thing) {
     Object.assign(last, { when, changes: [...last.changes, ...changes] });
   else steps.undo = [...steps.undo.slice(-MOST_STEPS), { address: String(state.address), changes, thing, when }];
   steps.redo = [];
+  say(""); // Its Undo would now take back something else.
 }
 
 /** @param {Address | string} address @param {string} [thing] What is being changed. */
@@ -95,6 +96,7 @@ export function edit(op, given, { at = "", thing, undoable = true, onDone } = {}
   cancel();
   waitingEdits += 1;
   state.work = "waiting";
+  redraw();
   edits = edits.then(async () => {
     let { address } = state;
     try {

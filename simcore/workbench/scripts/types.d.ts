@@ -59,6 +59,7 @@ interface View {
   options: ViewOption[];
   waits: boolean;
   shows_odds: boolean;
+  takes_metrics: boolean;
 }
 interface Opening {
   views: View[];

@@ -51,7 +51,7 @@ function axis(own, look, letters) {
       };
   const whole =
     own.unit === "chance" && own.limits?.[1] === 1 ? { tickvals: [0, 0.5, 1], ticktext: ["0%", "50%", "100%"] } : {};
-  const title = { text: asText(own.title), standoff: 10, font: { size: 13 } };
+  const title = { text: asText(own.title), standoff: own.names.length ? 16 : 10, font: { size: 13 } };
   return {
     title,
     automargin: true,
@@ -80,7 +80,8 @@ export function layout(panel, chart, look) {
   const isShort = panel.x.unit === "whole" && Math.max(...places) - Math.min(...places) <= 12;
   return {
     width: look.width,
-    height: keyHeight + (rows ? 70 + rows * Math.max(panel.heat_map ? 40 : 32, 17 * lines + 6) : 320),
+    height:
+      keyHeight + (rows ? (panel.heat_map ? 90 : 70) + rows * Math.max(panel.heat_map ? 40 : 32, 17 * lines + 6) : 320),
     margin: { l: 8, r: 12, t: 8, b: 8 },
     font: { family: "system-ui, sans-serif", size: 13, color: look.ink },
     paper_bgcolor: look.paper,

@@ -105,8 +105,13 @@ class Drawing {
     const highs = points.map((each) =>
       typeof each.high === "number" ? each.high : kind === "strips" ? limits[1] : each.value,
     );
+    const known = [...points.keys()].filter((at) => lows[at] !== null);
+    const outline = [...known, ...[...known].reverse()];
     const band = {
-      ...this.at([...places, ...[...places].reverse()], [...lows, ...[...highs].reverse()]),
+      ...this.at(
+        outline.map((at) => places[at]),
+        outline.map((at, step) => (step < known.length ? lows : highs)[at]),
+      ),
       mode: "none",
       fill: "toself",
       fillcolor: color,

@@ -105,7 +105,9 @@ function option(own, form) {
     label,
     id,
     choices
-      ? menu([{ ...NONE, label: kind === "condition" ? "Anything happens" : "—" }, ...choices], value, pick, { id })
+      ? menu([{ ...NONE, label: kind === "condition" ? "Anything happens" : "As usual" }, ...choices], value, pick, {
+          id,
+        })
       : box(value, pick, { id }),
   );
 }

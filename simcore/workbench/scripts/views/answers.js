@@ -6,7 +6,7 @@ import { edit, go, set } from "workbench/going.js";
 import { blocks, figureTable } from "workbench/parts/blocks.js";
 import { smallPrint, tools } from "workbench/parts/card.js";
 import { box, button, fault, fold, menu, quietButton } from "workbench/parts/inputs.js";
-import { state } from "workbench/state.js";
+import { state, view } from "workbench/state.js";
 
 /** A longer table is folded away under its chart. */
 const MOST_ROWS = 12;
@@ -26,6 +26,7 @@ export function answer() {
   return paper(
     card,
     advice(card),
+    view()?.takes_metrics && metricMenu(),
     card.chart && chart(card.chart, card.chart.about),
     words,
     smallPrint(card),

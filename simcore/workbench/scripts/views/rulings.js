@@ -30,7 +30,7 @@ function ruling(own) {
       "div",
       null,
       h("h3", null, own.title, " ", own.assumed && h("span.tag.warn", null, "assumed")),
-      h("p", null, own.help),
+      own.help && h("p", null, own.help),
       h("p.soft", null, own.source),
     ),
     h(
