@@ -90,18 +90,18 @@ def test_typing_and_pasting_give_what_odds_gives_and_are_kept(page, tmp_path, mo
 
     panel.get_by_role("button", name="Paste your own host").click()
     page.keyboard.type(f"{STAT_LINE}\n")
-    agrees(detection_factor=8, host="hosts/host.txt")
+    agrees(detection_factor=8, host=STAT_LINE)
     expect(panel.get_by_role("textbox", name="Access")).to_have_value("11")
 
-    panel.get_by_label("Host", exact=True).select_option("easy")
-    agrees(detection_factor=8, host="easy")
+    panel.get_by_label("Host", exact=True).select_option("hard")
+    agrees(detection_factor=8, host="hard")
     assert (tmp_path / "mine/hosts/host.txt").read_text().strip() == STAT_LINE
 
     page.evaluate("text => navigator.clipboard.writeText(text)", SHEET)
     panel.get_by_role("button", name="Paste your own decker").click()
     page.keyboard.press("ControlOrMeta+v")
     expect(panel.locator(".lines .mark")).to_have_count(3, timeout=1000 * PATIENCE)
-    last = agrees(detection_factor=8, host="easy", decker="deckers/wren.txt")
+    last = agrees(detection_factor=8, host="hard", decker="deckers/wren.txt")
     assert len(set(seen)) == len(seen), "Each step must change the answer, or it shows nothing."
 
     page.locator(".jp-Cell .cm-content").nth(1).click()

@@ -28,6 +28,16 @@ Orange-8/12/14/13/13/14
 8 Kiler-8
 12 Killer-8, Passive Alert"""
 SHEET = "Wren\nbase: street\nComputer 8\nSleaze 99\nPistols 4\nReal name: Jo Doe"
+GENTLE = """from simcore.classic.replaceable import tally
+from simcore.engine import replaces
+
+base = "sr3"
+
+
+@replaces(tally)
+def halved(points: int) -> int:
+    return points // 2  # A remark.
+"""
 SECRET = "the-villain-is-the-johnson"
 PUBLISHED_FILES = {
     "vault.txt": f"The vault\nIt is {SECRET}.\nOrange-8/11/15/13/13/15\n4 Probe-6 # {SECRET}\n9 Killer-6",
@@ -109,6 +119,12 @@ def bench(request):
     return request.getfixturevalue(request.param)
 
 
+def assert_same_table(ours, theirs):
+    """Two machines may differ in the last bits of a root, or of a sum of fractions. One trial is far above that."""
+    for our, their in zip(re.split("[,\n]", ours), re.split("[,\n]", theirs), strict=True):
+        assert our == their or float(our) == pytest.approx(float(their), rel=1e-10)
+
+
 def test_asks(bench):
     first = bench.open(SR3)
     assert bench.agrees_with("simcore odds datasteal decker=street host=average --rules sr3 --trials 5000") == first
@@ -130,7 +146,9 @@ def test_asks(bench):
     bench.press("Unpin", "Chart across Browse")
     assert "decker.browse=1..9" in (command := bench.command(0))
     expect(bench.page.locator(".plot .scatterlayer .point")).to_have_count(6)  # No program is rated above the MPCP.
-    assert bench.download("Download CSV").read_text("utf-8-sig") == bench.in_a_terminal(f"{command} --format csv")
+    assert_same_table(
+        bench.download("Download CSV").read_text("utf-8-sig"), bench.in_a_terminal(f"{command} --format csv")
+    )
     assert bench.download("Download chart").read_bytes().startswith(b"\x89PNG")
 
     stale = bench.type("Browse", "99")
@@ -243,8 +261,8 @@ def test_changes_rules(bench):
     for each in json.loads(bench.in_a_terminal("simcore variant show rules/my-sr3.toml --format json"))["changes"]:
         expect(text).to_contain_text(each["new"])
     expect(bench.page.locator(".plot .heatmap-label")).to_have_count(16)
-    assert bench.download("Download CSV").read_text("utf-8-sig") == bench.in_a_terminal(
-        f"{bench.command()} --format csv"
+    assert_same_table(
+        bench.download("Download CSV").read_text("utf-8-sig"), bench.in_a_terminal(f"{bench.command()} --format csv")
     )
 
 
@@ -370,15 +388,7 @@ def assert_same_rows(bench, analysis, scenario, settings, options):
         "utf-8-sig"
     )
     theirs = csv_text(getattr(simcore, analysis)(scenario, settings, **options).rows)
-    # Two machines may differ in the last bits of a root, or of a sum of fractions. One trial more is far above that.
-    cells = [
-        [
-            round(float(each), 10) if re.fullmatch(r"-?[0-9][0-9.e-]*", each) else each
-            for each in re.split("[,\n]", text)
-        ]
-        for text in (ours, theirs)
-    ]
-    assert cells[0] == pytest.approx(cells[1], abs=2e-10, rel=1e-10), (analysis, scenario, options)
+    assert_same_table(ours, theirs)
 
 
 def test_a_page_counts_what_the_command_line_counts(offline, published, monkeypatch):
@@ -400,8 +410,11 @@ def test_so_does_a_whole_page_in_every_scenario(context, tmp_path, monkeypatch):
         Path(f"{era}.toml").write_text(
             f'base = "{base}"\n[[when]]\nmoment = "turn-starts"\nsay = "Go."\n[replace]\n{formula}'
         )
-    bench = Bench(context, simcore.publish().path.resolve().as_uri())
+    Path("gentle.py").write_text(GENTLE)
+    bench = Bench(context, simcore.publish(trust="gentle.py").path.resolve().as_uri())
     bench.open(MODERN)
+    for scenario in ("datasteal", "tally"):
+        assert_same_rows(bench, "odds", scenario, {}, {"rules": "gentle.py"})
     for each in scenarios():
         for rules in (each.default_rules, f"{each.era}.toml"):
             for method in ("auto", "simulate"):

@@ -18,8 +18,8 @@ import icepool
 import numpy as np
 import tune
 import waiting
-from sliders import sliders
 from timing import best, per_trial, python, through_api
+from workbench import workbench
 
 import simcore
 from simcore.dice.narrating import NarratingDice
@@ -213,7 +213,7 @@ def commands():
 
 
 PARTS = (
-    {part.__name__: part for part in (kernels, runs, formulas, floors, sweeps, growth, long_lines, commands, sliders)}
+    {part.__name__: part for part in (kernels, runs, formulas, floors, sweeps, growth, long_lines, commands, workbench)}
     | analysis.PARTS
     | best_play.PARTS
     | tune.PARTS

@@ -72,10 +72,11 @@ class FixSearch:
     def found(self) -> Found:
         if self._holds(()):
             return Found([()], [])
-        self._play([()])
-        self._effects = self._measured((), awake := self._awake(()))
-        self._idle = set(awake) - {name for name, _ in self._effects}
-        with progress.task("Tuning", self._most, "changes") as task:
+        with progress.task("Tuning", 1 + self._most, "rounds") as task:
+            self._play([()])
+            self._effects = self._measured((), awake := self._awake(()))
+            self._idle = set(awake) - {name for name, _ in self._effects}
+            task.advance()
             for count in range(1, self._most + 1):
                 # Past the first fix it looks one change further, for others to choose from.
                 if len(self._fixes) >= MOST_FIXES or (self._fixes and count > len(self._fixes[0]) + 1):

@@ -86,5 +86,7 @@ function update(element, node) {
   if (props.value === undefined || (element.value === props.value && node.tag !== "option")) return;
   const isBeingTyped =
     document.activeElement === element && before.value !== undefined && element.value !== before.value;
-  if (!isBeingTyped) element.value = props.value;
+  // Until Python has answered, the description still has the value from before the change.
+  const isOnItsWay = props.value === before.value && element.closest(".waiting");
+  if (!isBeingTyped && !isOnItsWay) element.value = props.value;
 }

@@ -32,7 +32,7 @@ export function desk() {
     bar(),
     h(
       "div.desk",
-      { class: isStale ? "out-of-date" : state.work === "waiting" && "waiting" },
+      { class: [isStale && "out-of-date", state.work === "waiting" && "waiting"].filter(Boolean).join(" ") },
       h("div.head", null, tabs(), headline(isStale, name in EDITORS)),
       h(
         "aside",
@@ -137,7 +137,7 @@ function remark() {
 function progress() {
   const [outer] = state.tasks;
   const told = (/** @type {Task} */ each) =>
-    `${each.title}: ${each.done.toLocaleString("en")} of ${each.total.toLocaleString("en")} ${each.unit}`;
+    `${each.unit === "trials" ? "This step" : each.title}: ${each.done.toLocaleString("en")} of ${each.total.toLocaleString("en")} ${each.unit}`;
   const searching = outer && outer.unit !== "trials" && state.tasks.map(told).join(" · ");
   const inner = state.tasks.at(-1);
   return h(

@@ -92,7 +92,8 @@ class Python {
     if (written !== "{}") await this.storage.update(JSON.parse(written));
     const own = this.pending.get(id);
     if (line?.startsWith('{"card"')) this.isUp = true;
-    if (line) return own?.onReply(JSON.parse(line));
+    // A reply may lead to a request, which must not be waited for in this turn.
+    if (line) return void own?.onReply(JSON.parse(line));
     this.pending.delete(id);
     own?.end();
   }
