@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 from simcore.cli.main import cli
 
 CHROMIUM = shutil.which("chromium")
-PATIENCE = 40_000
+PATIENCE = 180_000
 """In milliseconds, for a busy machine with nothing compiled."""
 expect.set_options(timeout=PATIENCE)
 

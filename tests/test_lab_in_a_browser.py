@@ -95,7 +95,7 @@ def test_typing_and_pasting_give_what_odds_gives_and_are_kept(page, tmp_path, mo
 
     panel.get_by_label("Host", exact=True).select_option("hard")
     agrees(detection_factor=8, host="hard")
-    assert (tmp_path / "mine/hosts/host.txt").read_text().strip() == STAT_LINE
+    assert (tmp_path / "mine/hosts/orange-8.txt").read_text().strip() == STAT_LINE
 
     page.evaluate("text => navigator.clipboard.writeText(text)", SHEET)
     panel.get_by_role("button", name="Paste your own decker").click()

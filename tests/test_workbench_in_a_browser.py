@@ -144,7 +144,8 @@ def test_asks(bench):
     assert float(row.nth(1).inner_text()) == pytest.approx(100 * alone.table["difference"][1], abs=0.5)
 
     bench.press("Unpin", "Chart across Browse")
-    assert "decker.browse=1..9" in (command := bench.command(0))
+    command = bench.command(0)
+    assert "decker.browse=1..9" in command
     expect(bench.page.locator(".plot .scatterlayer .point")).to_have_count(6)  # No program is rated above the MPCP.
     assert_same_table(
         bench.download("Download CSV").read_text("utf-8-sig"), bench.in_a_terminal(f"{command} --format csv")

@@ -31,7 +31,8 @@ def paste(folder: Folder, address: Address, kind: str, text: str) -> Edit:
         if all(word(name) in known for each in parts for name in str(each).split("+")):
             return Edit([], address.with_settings({setting: text.strip()}))
     title = _TITLE.search(text.strip())
-    name = folder.free_name(kind, title[1] if title else _ONE[kind], ".txt")
+    start = re.match(r"\W*([^\W\d]+\W*\d+)", text) if kind == HOSTS else None  # As in Orange-8.
+    name = folder.free_name(kind, found[1] if (found := title or start) else _ONE[kind], ".txt")
     shown = address.seen_as(_VIEWS[kind]) if "\n" in text.strip() else address  # A stat line needs no card.
     return taken_up(folder, shown, kind, name, [folder.write_text(name, text)])
 
