@@ -65,6 +65,7 @@ class Utility(Choice):
     SLASH = auto()
     BURN = auto()
     RELOCATE = auto()
+    EVALUATE = auto()
 
 
 class Level(Choice):

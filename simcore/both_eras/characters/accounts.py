@@ -17,7 +17,7 @@ def accounts_of(path: Path, lookup: Lookup) -> list[LineAccount] | None:
     """None for an export, whose lines nobody reads."""
     if (found := opened(path)).is_export:
         return None
-    sheet: CharacterSheet = deckers_of(lookup.ruleset.era).sheet(found.content)
+    sheet: CharacterSheet = deckers_of(lookup.ruleset.era).sheet(found.content, lookup)
     lines = {number: text for number, text in enumerate(decoded(path).split("\n"), 1) if text.strip()}
     things: dict[int, list[Taken]] = {number: [] for number in lines}
     for each in sheet.taken:

@@ -31,7 +31,7 @@ def reader_of(kind: type[CharacterSheet], convert: Converter) -> Callable[[str, 
             )
         with blaming(name):
             said = [Statement(*each) for each in convert(found.content).items()] if found.is_export else found.content
-            sheet = kind(said, typed=not found.is_export)
+            sheet = kind(said, lookup, typed=not found.is_export)
         sheet.problems[:0] = found.problems.values()
         files.keep_only(path, as_toml(sheet, lookup))
         return sheet

@@ -46,7 +46,7 @@ def row_of(sheet: CharacterSheet, name: str, lookup: Lookup) -> dict[str, Any]:
     for values in sheet.layers:
         figures = {own: formula for own, formula in sheet.figures(row | values).items() if own in values}
         for own in (each for each in values if each in sheet.fields and each not in figures):
-            if _is_bonus(values[own]) and whole_number(row.get(own)):
+            if _is_bonus(values[own]) and whole_number(sheet.rating_in(row, own)):
                 text = f"{title_of(own)} {values[own]} is taken as a rating, and not added to the base's."
                 sheet.assumed[text] = text
             row[own] = values[own]

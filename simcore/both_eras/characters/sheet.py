@@ -31,7 +31,7 @@ from simcore.both_eras.characters.vocabulary import (
     POOLS,
     kind_of_list,
 )
-from simcore.engine import Settings, stat
+from simcore.engine import Lookup, Settings, stat
 from simcore.engine.declare.fields import Field
 from simcore.support.errors import BadInput, unknown
 from simcore.support.files import key, word
@@ -69,7 +69,8 @@ class CharacterSheet:
     """Keys that are read as numbers, though a decker has no such field."""
     skills: ClassVar[Collection[str]] = ()
 
-    def __init__(self, said: Iterable[Statement], typed: bool = True) -> None:
+    def __init__(self, said: Iterable[Statement], lookup: Lookup, typed: bool = True) -> None:
+        self.lookup = lookup
         self.values: dict[str, Any] = {}
         self.layers = [self.values]
         """The values of the lowest sheet that it is built on, and so on up to its own."""
@@ -105,6 +106,14 @@ class CharacterSheet:
     def take_entry(self, kind: str, entry: Entry) -> bool:
         """Whether a thing in a list is one that the rules read."""
         raise NotImplementedError
+
+    def take_stock_deck(self, words: str) -> bool:
+        """Whether they name a deck whose ratings the ruleset has."""
+        return False
+
+    def rating_in(self, row: Mapping[str, Any], name: str) -> Any:
+        """What a row gives, if anything."""
+        return row.get(name)
 
     def finish(self) -> None:
         """After the last line."""
@@ -189,6 +198,8 @@ class CharacterSheet:
                     self.assume("private", title_of(self._name(inner)))
         elif value == "":
             pass
+        elif self.take_stock_deck(self._deck_name(name, written, value, heading)):
+            name, is_read = "deck", True
         elif value is True and self._line and not (name in self.fields and self.fields[name].type is bool):
             self._unknown(name, written, value, heading)
         elif heading in DECKS and (name in ("name", "model") or (name in LISTS and str(value).isdecimal())):
@@ -199,9 +210,17 @@ class CharacterSheet:
             self._take_table(name, written, value)
         else:
             self._take_stat(name, written, value, heading)
-            is_read = name in (*NAMES, "base", *self.skills, *self.fields)
+            is_read = name in (*NAMES, "base", *self.skills, *self.fields) and name not in DECKS
         if len(self.taken) == taken:
             self.taken.append(Taken(self._line, written, name, is_read, self.problems[problems:]))
+
+    def _deck_name(self, name: str, written: str, value: Any, heading: str) -> str:
+        """The words that would be a deck's name, if this were one. Plain text cuts 'Hyperdeck-6' at its number."""
+        if isinstance(value, dict | list):
+            return ""
+        if name in DECKS or (heading in DECKS and name in ("name", "model")):
+            return str(value)
+        return written if value is True else f"{written} {value}"
 
     def _name(self, written: str) -> str:
         return self.aliases.get(name_of(written), name_of(written))
@@ -210,7 +229,7 @@ class CharacterSheet:
         if name == "unused":
             for kind, things in table.items():
                 self._take_unused(kind if kind in KINDS else "other", things)
-        elif name in self.fields and "rating" in map(key, table) and "name" not in map(key, table):
+        elif name in self.fields.keys() - DECKS and "rating" in map(key, table) and "name" not in map(key, table):
             self._take_key(written, next(items(table)), "")
         else:
             if name not in HEADINGS:
@@ -240,10 +259,10 @@ class CharacterSheet:
         elif name in self.skills and isinstance(value, str):
             entry = self.entry(f"{title_of(name)} {value}")
             self.take_skill(name, entry if entry.name == name else Entry(f"{title_of(name)}, {value}"))
+        elif name in DECKS:
+            self.leave("other", f"deck {value}" if self._typed else "")  # An export has the deck's own ratings.
         elif name in self.fields:
             self.take(name, value)
-        elif name in DECKS:
-            self.leave("other", f"deck {value}")
         elif name in OTHER_STATS | OTHER_SKILLS:
             self.leave("skills" if name in OTHER_SKILLS else "other", f"{written.replace('_', ' ')} {value}")
         else:

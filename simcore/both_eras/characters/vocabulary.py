@@ -86,7 +86,7 @@ ASSUMPTIONS = {
     "hot": "The deck is played as a hot one, although it is set otherwise",
     "io": "The deck has no I/O speed in Foundry, so it gets the usual one, unless decker.io sets it",
     "karma": "A metahuman's Karma Pool starts at 2, as it does in Foundry without the More Metahumans rule",
-    "loaded": "Programs that Foundry has in storage are taken as loaded",
+    "loaded": "Where there is room, programs that Foundry has in storage are taken as loaded",
     "private": "A stat that stands among notes or other private entries is skipped with them",
     "slots": "The deck runs a program for each point of Device Rating, whatever its own limit",
     "totals": "Chummer's export has totals, which include any implant or quality, even one said to play no part",

@@ -4,6 +4,7 @@ from typing import Any
 
 from simcore.classic.run.settings import RunSettings
 from simcore.classic.vocabulary import Attribute, Utility, titled
+from simcore.engine import NONE
 
 
 def groups(p: RunSettings) -> dict[str, dict[str, Any]]:
@@ -17,6 +18,8 @@ def groups(p: RunSettings) -> dict[str, dict[str, Any]]:
         **dict(zip(map(titled, Attribute), decker.stock_persona(), strict=True)),
     }
     deck |= {"Hardening": decker.hardening, "Response Increase": decker.response, "I/O": decker.io}
+    memory = {"Active memory": decker.active_memory, "Storage memory": decker.storage_memory}
+    deck |= {name: f"{mp:,} Mp" for name, mp in memory.items() if mp != NONE}
     if decker.dni:
         deck["pure DNI"] = None
     deck |= dict.fromkeys(f"{titled(each)} subprocessor" for each in decker.subprocessor + decker.installed)

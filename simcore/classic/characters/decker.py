@@ -6,18 +6,20 @@ from typing import Annotated, Any
 
 from simcore.both_eras.characters.record import Character
 from simcore.both_eras.conditions import only_if
+from simcore.classic.characters.stock_decks import MOST_MP, NO_DECK, StockDeck, read_deck
 from simcore.classic.readers.figures import read_level
 from simcore.classic.rulings.deck import DeckRules, Modes
 from simcore.classic.vocabulary import MOST_RATING, Attribute, Level, Utility, titled
 from simcore.engine import NONE, Impossible, Settings, Unused, because, stat
 from simcore.engine.declare.binding import assemble
 from simcore.engine.declare.reads import twin
+from simcore.support.errors import BadInput
 
 MOST_ATTRIBUTE = 24
 Attributes = Annotated[tuple[Attribute, ...], 4]
 
 STEALTH = (
-    *("detection_factor", "decker", "decker.masking", "decker.sleaze", "decker.mpcp"),
+    *("detection_factor", "decker", "decker.masking", "decker.sleaze", "decker.mpcp", "decker.deck"),
     *("decker.subprocessor", "decker.installed", "decker.mode", "decker.cuts"),
     *("rules.deck_modes", "rules.mode_percent", "rules.masking_subprocessor"),
 )
@@ -37,6 +39,17 @@ def _rating(help: str, low: int = 1) -> Any:
 
 def _extra(help: str, high: int = MOST_RATING) -> Any:
     return stat(help, 0, high, default=0, better="higher")
+
+
+def _of_deck(name: str, help: str, low: int, high: int, optional: bool = False) -> Any:
+    """A rating that follows the stock deck, unless it is given."""
+    return stat(help, low, high, default=lambda decker: getattr(decker.deck, name), optional=optional, better="higher")
+
+
+def _stock_mpcp(decker: "Decker") -> int:
+    if decker.deck.mpcp == NONE:
+        raise BadInput("decker.mpcp is missing: MPCP.", setting="decker.mpcp")
+    return decker.deck.mpcp
 
 
 def _default_cuts(decker: "Decker") -> tuple[Attribute, ...]:
@@ -68,15 +81,20 @@ class Decker(Character):
     karma: int = _extra("Karma Pool; the presets' is an assumption")
     encephalon: int = _extra("Encephalon rating", 4)
     math_spu: int = _extra("Math SPU rating", 4)
-    mpcp: int = _rating("MPCP")
+    deck: StockDeck = stat(
+        "a row of [decks], for the ratings of the deck that are not given", default=NO_DECK, reader=read_deck
+    )
+    mpcp: int = stat("MPCP", 1, MOST_ATTRIBUTE, default=_stock_mpcp, better="higher")
     bod: int = _rating("Bod", 0)
     evasion: int = _rating("Evasion", 0)
     masking: int = _rating("Masking", 0)
     sensor: int = _rating("Sensor", 0)
-    hardening: int = _extra("Hardening", MOST_ATTRIBUTE)
-    response: int = _extra("levels of Response Increase", 10)
+    hardening: int = _of_deck("hardening", "Hardening", 0, MOST_ATTRIBUTE)
+    response: int = _of_deck("response", "levels of Response Increase", 0, 10)
     dni: bool = stat("runs on pure DNI", default=False, better="higher")
-    io: int = stat("I/O speed, in Mp a turn", 1, 100_000, default=100, better="higher")
+    io: int = _of_deck("io", "I/O speed, in Mp a turn", 1, 100_000)
+    active_memory: int = _of_deck("active_memory", "active memory in Mp; none for no limit", 1, MOST_MP, True)
+    storage_memory: int = _of_deck("storage_memory", "storage memory in Mp; none for no limit", 1, MOST_MP, True)
     attack: int = _extra("Attack utility")
     attack_level: Level = stat("damage level of the Attack utility", default=Level.M, reader=read_level)
     armor: int = _extra("Armor utility")
@@ -96,6 +114,7 @@ class Decker(Character):
     slash: int = _extra("Slash utility")
     burn: int = _extra("Burn utility")
     relocate: int = _extra("Relocate utility, which runs at the MPCP if that is lower")
+    evaluate: int = _extra("Evaluate utility, for finding paydata")
     subprocessor: Attributes = stat("the subprocessor to run", default="none")
     installed: Attributes = stat("subprocessors that the mode may activate, if none is named to run", default="none")
     mode: Attributes = stat(
@@ -233,8 +252,3 @@ def build_problems(rules: DeckRules, decker: Decker) -> Iterator[str]:
         yield f"Under deck_modes={rules.deck_modes} a deck runs in at most {most} at once. Shorten decker.mode."
     elif len(decker.cuts) != len(decker.mode) or len({*decker.mode, *decker.cuts}) != 2 * len(decker.mode):
         yield "Each mode boosts one rating and cuts another, and none is used twice. Change decker.cuts."
-
-
-def utility_size(multiplier: int, utility: int, rating: int, level: int) -> int:
-    """In Mp. Attack's multiplier grows by one for each damage level. Source: SR3 p. 223, VR2.0 p. 101."""
-    return rating * rating * (multiplier + (level if utility == Utility.ATTACK else 0))

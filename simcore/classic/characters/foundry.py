@@ -61,6 +61,8 @@ def _sheet(actor: Json) -> Json:
     sheet |= {name: _attribute(system, items, name, details) for name in _ATTRIBUTES}
     sheet |= {name: deck.get(name, 0) for name in ("mpcp", "hardening", "response")}
     sheet |= {"io": deck.get("ioSpeed") or "", "dni": bool(deck.get("dniOnly"))}
+    sheet |= {"active_memory": deck.get("activeMemory") or "", "storage_memory": deck.get("storageMemory") or ""}
+    sheet["deck"] = str(carrier["name"]) if carrier else ""
     for item in items:
         if item is not carrier and not _is_only_a_modifier(item):
             sheet.setdefault(_LISTS.get(item["type"], "gear"), []).append(_entry(item))

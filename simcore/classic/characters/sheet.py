@@ -8,11 +8,13 @@ from simcore.both_eras.characters.entries import Entry, Rated, tidy
 from simcore.both_eras.characters.reading import reader_of
 from simcore.both_eras.characters.sheet import CharacterSheet, Formula
 from simcore.both_eras.characters.text import Statement
+from simcore.both_eras.characters.vocabulary import ASSUMPTIONS
 from simcore.classic.characters import foundry
 from simcore.classic.characters.decker import Decker, base_detection_factor, build_problems, hacking_pool
+from simcore.classic.characters.stock_decks import deck_called
 from simcore.classic.rulings.deck import DeckRules
 from simcore.classic.vocabulary import MOST_RATING, Attribute, Utility
-from simcore.engine import setting
+from simcore.engine import Lookup, setting
 from simcore.engine.declare.binding import whole_number
 from simcore.support.files import key, word
 
@@ -25,6 +27,7 @@ TELLTALES = frozenset(
 )
 _DECKING = {"decking", "matrix"}
 _LEVELS = ("l", "m", "s", "d", "light", "moderate", "serious", "deadly")
+_BOTH_MEMORIES = re.compile(r"([0-9,]+)(?: ?mp)? ?/ ?([0-9,]+)(?: ?mp)?", re.IGNORECASE)
 _FIGURES: dict[str, Formula] = {
     "hacking_pool": lambda p: hacking_pool(p.rules, p.decker),
     "detection_factor": lambda p: base_detection_factor(p.rules, p.decker),
@@ -36,6 +39,7 @@ class ClassicSheet(CharacterSheet):
     extras = ("decking", "quickness", "karma_pool", *_FIGURES)
     aliases: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("i_o", "i_o_speed", "io_speed"), "io"),
+        **{"memory": "active_memory", "storage": "storage_memory"},
         **dict.fromkeys(("spu_math", "math_subprocessor"), "math_spu"),
         **{"int": "intelligence", "wil": "willpower", "will": "willpower", "qui": "quickness", "rea": "reaction"},
         **{"response_increase": "response", "sensors": "sensor", "readwrite": "read_write", "r_w": "read_write"},
@@ -49,9 +53,10 @@ class ClassicSheet(CharacterSheet):
         r"spu *\(math\)": "Math SPU",
     }
 
-    def __init__(self, said: Iterable[Statement], typed: bool = True) -> None:
+    def __init__(self, said: Iterable[Statement], lookup: Lookup, typed: bool = True) -> None:
         self._programs: dict[str, list[Entry]] = {}
-        super().__init__(said, typed)
+        self._decks_in_gear: list[tuple[str, Entry]] = []
+        super().__init__(said, lookup, typed)
 
     def take(self, name: str, value: Any) -> None:
         if name == "attack" and isinstance(value, str) and re.match(r"[^+\d]*\d", value):
@@ -61,8 +66,16 @@ class ClassicSheet(CharacterSheet):
         elif name == "mpcp" and re.fullmatch(r"\d+(?: */ *\d+){4}", str(value)):  # As VR2.0 prints a deck.
             for own, rating in zip(("mpcp", *map(key, Attribute)), value.split("/"), strict=True):
                 self.give(own, rating.strip())
+        elif name == "active_memory" and (both := _BOTH_MEMORIES.fullmatch(str(value))):
+            self.give(name, both[1])
+            self.give("storage_memory", both[2])
         else:
             super().take(name, value)
+
+    def take_stock_deck(self, words: str) -> bool:
+        if deck := deck_called(words, self.lookup.ruleset.values["decks"]):
+            self.give("deck", deck)
+        return bool(deck)
 
     def take_skill(self, name: str, entry: Entry) -> None:
         """'6 (Decking 8)' and '6 (Decking +2)' are 8. Any other specialization leaves the skill as it is."""
@@ -88,6 +101,8 @@ class ClassicSheet(CharacterSheet):
     def take_entry(self, kind: str, entry: Entry) -> bool:
         if kind == "specializations" and entry.name == "decking" and any(each.number for each in entry.parts):
             self.take_skill("decking", entry)
+        elif kind == "gear" and (deck := deck_called(entry.text, self.lookup.ruleset.values["decks"])):
+            self._decks_in_gear.append((deck, entry))
         elif kind in _RATED and self.among(f"name in {kind}", entry.name, _RATED[kind]):
             self._programs.setdefault(entry.name, []).append(entry)
         else:
@@ -112,7 +127,18 @@ class ClassicSheet(CharacterSheet):
                 )
         self.left_over(name, entry, options)
 
+    def rating_in(self, row: Mapping[str, Any], name: str) -> Any:
+        return row.get(name, self.lookup.ruleset.values["decks"].get(row.get("deck"), {}).get(name))
+
+    def _take_deck_from_gear(self) -> None:
+        """The first that could be the one that the sheet describes. Any other is a spare."""
+        for deck, entry in self._decks_in_gear:
+            mpcp = self.lookup.ruleset.values["decks"][deck]["mpcp"]
+            if whole_number(self.values.get("mpcp", mpcp)) != mpcp or self.values.setdefault("deck", deck) != deck:
+                self.leave("gear", entry.text)
+
     def finish(self) -> None:
+        self._take_deck_from_gear()
         for name, copies in self._programs.items():
             best, *spare = sorted(copies, key=_rating, reverse=True)
             self._take_program(name, best)
@@ -145,6 +171,8 @@ class ClassicSheet(CharacterSheet):
                 row["reaction"] = max((quickness + intelligence) // 2, 1)  # Source: SR2, SR3.
             else:
                 self.leave("other", f"quickness {quickness}")
+        if "deck" in row:
+            self.assumed.pop(f"{ASSUMPTIONS['io']}.", None)  # The stock deck gives one.
         if whole_number(row.get("attack")) and "attack_level" not in row:
             text = "The sheet gives its Attack utility no damage level, so it is taken as Moderate."
             self.assumed[text] = text

@@ -19,6 +19,7 @@ from simcore.classic.characters.decker import (
     unused_modes,
 )
 from simcore.classic.characters.sheet import decker_setting
+from simcore.classic.characters.sizes import utility_sizes
 from simcore.classic.host import Host, Sheaf, host_setting
 from simcore.classic.ic_programs import KINDS, IcProgram
 from simcore.classic.job.itinerary import check_one_connection
@@ -230,6 +231,10 @@ class RunSettings(LinkedRun):
         modes, decker = self.modes(), self.running()
         setups = {mode: setup(self.rules, decker, mode) for mode in set(modes)}
         return tuple(setups[mode] for mode in modes)
+
+    @property
+    def sizes(self) -> Annotated[tuple[int, ...], Utility]:
+        return utility_sizes(self.rules, self.decker)
 
     @property
     def persona(self) -> Annotated[tuple[int, ...], Attribute]:

@@ -3,7 +3,8 @@
 from enum import auto
 from typing import Annotated
 
-from simcore.classic.characters.decker import MOST_ATTRIBUTE, utility_size
+from simcore.classic.characters.decker import MOST_ATTRIBUTE
+from simcore.classic.characters.sizes import program_size
 from simcore.classic.readers.figures import read_level
 from simcore.classic.rulings.sheaf import Band
 from simcore.classic.vocabulary import Attribute, Level, Utility
@@ -73,7 +74,7 @@ class NewUtility(Programming):
 
     @property
     def size(self) -> int:
-        return utility_size(self.rules.utility_sizes[self.utility], self.utility, self.rating, self.level)
+        return program_size(self.utility, self.rating, self.rules, self.level)
 
     @property
     def price(self) -> int:

@@ -5,7 +5,6 @@ from simcore.both_eras.table_time import Ledger, Purpose, leave_host
 from simcore.classic import replaceable
 from simcore.classic.actions import high_end
 from simcore.classic.actions.operations import drop_opening, next_task, perform, watch
-from simcore.classic.characters.decker import utility_size
 from simcore.classic.combat import attack_ic, dump_shock, maneuver
 from simcore.classic.hooks import ACTS, DECKER_LEAVES, JACKS_OUT, TURN_ENDS
 from simcore.classic.job.tasks import PLAN, SIMPLE_ACTIONS, Action, Effect, simple_actions
@@ -234,8 +233,7 @@ def decker_acts(p: RunSettings, run: Run, dice: Dice, has_looked: bool = False) 
 
 def reload(p: RunSettings, run: Run, dice: Dice, utility: Utility) -> None:
     """Swap Memory: no test, but the utility has to be uploaded again. Source: SR3, VR2.0."""
-    size = utility_size(p.rules.utility_sizes[utility], utility, p.decker.utilities[utility], p.decker.attack_level)
-    run.deck.loading, run.deck.transfer = utility, max(size, 1)
+    run.deck.loading, run.deck.transfer = utility, max(p.sizes[utility], 1)
     dice.say(f"Swap Memory: the decker reloads {titled(utility)}, {run.deck.transfer} Mp")
 
 
