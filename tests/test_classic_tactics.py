@@ -161,7 +161,7 @@ def test_a_hurt_decker_tries_a_logoff_that_costs_no_time_before_jacking_out(ic, 
 def test_a_crashed_deception_is_reloaded_for_the_logoff_if_nothing_presses(ic, move):
     table = with_the_file(Table(ic, *[3] if ic else [], operations="edit-file+graceful-logoff"))
     deck = table.run.deck
-    deck.utilities[Utility.DECEPTION], deck.jammed, deck.reloadable = 0, *[flags.of([Utility.DECEPTION])] * 2
+    deck.utilities[Utility.DECEPTION], deck.jammed, deck.loadable = 0, *[flags.of([Utility.DECEPTION])] * 2
     assert decision(table)[0] == move
 
 

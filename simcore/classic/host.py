@@ -8,12 +8,13 @@ from simcore.both_eras.links import ONE_HOST
 from simcore.both_eras.readers.accounts import FromText
 from simcore.classic.ic_programs import MOST_PROGRAMS, MOST_STEPS, Grouping, IcProgram, Link
 from simcore.classic.readers.hosts import EXAMPLE, MOST_TALLY, ROLLED, read_host, read_sheaf
+from simcore.classic.readers.paydata import MOST_FILES, MOST_GUARDS, MOST_NUYEN, MOST_SIZE, read_paydata
 from simcore.classic.readers.sheaf_changes import CHANGES, with_changes
 from simcore.classic.vocabulary import MOST_RATING, Alert, Color, Subsystem, titled
-from simcore.engine import Settings, setting, stat
+from simcore.engine import NONE, Settings, setting, stat
 from simcore.support.notes import Notes, assumption
 
-_TO_PLAY = {"paydata (": "A guard is played as step 0, as in 0 Scramble-6."}
+_TO_PLAY = {"paydata (": "To play it, give it as host.paydata."}
 
 
 class HostRatings(FromText):
@@ -27,6 +28,7 @@ class HostRatings(FromText):
     files: int = stat("Files rating", 1, MOST_RATING, better="lower")
     slave: int = stat("Slave rating", 1, MOST_RATING, better="lower")
     sheaf: str = stat("kept as text", default=ROLLED)
+    paydata: str = stat("kept as text", default=ROLLED)
 
     @property
     def ratings(self) -> Annotated[tuple[int, ...], Subsystem]:
@@ -83,16 +85,45 @@ class Sheaf(FromText):
             )
 
 
+class PaydataFile(Settings):
+    size: int = stat("in Mp; none to roll it", 1, MOST_SIZE, default=NONE)
+    nuyen: int = stat("its price; none for that of a Paydata Point", 0, MOST_NUYEN, default=NONE)
+
+
+class Paydata(Settings):
+    only_as_text = True
+
+    name: str
+    rolled: bool
+    files: Annotated[tuple[PaydataFile, ...], MOST_FILES]
+    guards: Annotated[tuple[IcProgram, ...], MOST_GUARDS]  # the `step` of each is its file, from 0
+
+    @property
+    def file_count(self) -> int:
+        return len(self.files)
+
+    @property
+    def guard_count(self) -> int:
+        return len(self.guards)
+
+
 class Host(HostRatings):
     sheaf: Sheaf = stat(  # type: ignore[assignment]
         "steps such as '4 Probe-6; 8 Killer-6 + Passive Alert', or none, or rolled afresh in each trial",
         default=ROLLED,
         reader=read_sheaf,
     )
+    paydata: Paydata = stat(  # type: ignore[assignment]
+        "files such as '60 Mp Scramble-6; 30 Mp 8000 nuyen', or none, or rolled afresh in each trial",
+        default=ROLLED,
+        reader=read_paydata,
+    )
 
     def notes(self) -> Notes:
         yield from super().notes()
         yield from self.sheaf.notes()
+        if self.paydata.files:
+            yield f"The host's paydata is there for a decker who stays (tactics.greed): {self.paydata.name}."
 
 
 def host_setting(default: str = "average", *, plays_sheaf: bool = False) -> Any:

@@ -4,6 +4,7 @@ from simcore.both_eras import flags
 from simcore.both_eras.table_time import Purpose, RollKind
 from simcore.classic import replaceable
 from simcore.classic.actions import high_end
+from simcore.classic.actions.paydata import locate_paydata, start_download
 from simcore.classic.actions.relocate import relocate
 from simcore.classic.actions.target_numbers import (
     odds_of,
@@ -15,7 +16,9 @@ from simcore.classic.actions.target_numbers import (
 from simcore.classic.hooks import WATCHES
 from simcore.classic.job.tasks import (
     CHECK_FILE,
+    COPY_PAYDATA,
     HIGH_END_EFFECTS,
+    LOCATE_PAYDATA,
     LOG_OFF,
     LOG_ON,
     LOOK_AHEAD,
@@ -88,6 +91,8 @@ def perform(p: RunSettings, run: Run, dice: Dice, index: int, subsystem: int, po
             run.knows.failed_to_look = True
     elif index == CHECK_FILE:
         run.knows.checked_file = True
+    elif index in (LOCATE_PAYDATA, COPY_PAYDATA):
+        record_paydata(p, run, dice, index, gathered)
     elif not run.use.won:  # At decrypting or disarming.
         run.knows.failures += 1
     if (
@@ -236,6 +241,15 @@ def record_progress(p: RunSettings, run: Run, dice: Dice, task: Task, gathered: 
         next_task(run)
         if task.attempts == NONE:
             forget_attempts(run)
+
+
+def record_paydata(p: RunSettings, run: Run, dice: Dice, index: int, gathered: int) -> None:
+    has_worked = run.use.won and (index == COPY_PAYDATA or gathered > 0)
+    run.knows.failures = 0 if has_worked else run.knows.failures + 1
+    if has_worked and index == LOCATE_PAYDATA:
+        locate_paydata(p, run, dice, gathered)
+    elif has_worked:
+        start_download(run)
 
 
 def drop_opening(run: Run, dice: Dice, task: Task) -> None:

@@ -9,6 +9,7 @@ from simcore.both_eras.host_card import HostCard, HostSummary, WantedHost
 from simcore.both_eras.readers.pages import OtherEra
 from simcore.classic.host import Host
 from simcore.classic.ic_programs import events_text
+from simcore.classic.readers.paydata import paydata_lines
 from simcore.classic.run.settings import RunSettings
 from simcore.classic.run.state import Run
 from simcore.classic.security.sheaf import NEVER
@@ -28,12 +29,14 @@ class ClassicCard(HostCard):
 
     def as_dict(self) -> dict[str, Any]:
         ratings = {str(subsystem): rating for subsystem, rating in zip(Subsystem, self.host.ratings, strict=True)}
-        return {"color": str(self.host.color), "security": self.host.security, **ratings, "sheaf": self.sheaf}
+        card = {"color": str(self.host.color), "security": self.host.security, **ratings, "sheaf": self.sheaf}
+        return card if self.host.paydata.rolled else card | {"paydata": self.host.paydata.name}
 
     def lines(self) -> list[str]:
         steps = [f"{step['tally']:>3}  {', '.join(step['events']) or 'nothing'}" for step in self.sheaf]
         empty = "Sheaf: rolled  # afresh in each trial" if self.host.sheaf.rolled else "Sheaf: none"
-        return [str(self.host), "", *(steps or [empty])]
+        paydata = paydata_lines(self.host.paydata.name)
+        return [str(self.host), "", *(steps or [empty]), *(["", *paydata] if paydata else [])]
 
 
 def card(title: str, p: RunSettings, dice: Dice | None = None) -> ClassicCard:

@@ -2,6 +2,7 @@
 
 from simcore.both_eras import flags
 from simcore.both_eras.table_time import RollKind
+from simcore.classic.actions.paydata import destroy_data
 from simcore.classic.combat import damage_icon, mpcp_test, report_crash
 from simcore.classic.hooks import WAKES, WATCHES
 from simcore.classic.ic_programs import Menace, kind
@@ -49,8 +50,8 @@ def scramble(p: RunSettings, run: Run, dice: Dice, ice: Ice) -> None:
     elif ice.target == Subsystem.FILES:
         rating = ic_rating(p, run, ice)
         if ic_test(p, run, dice, ice, RollKind.ATTACK, rating, p.decker.computer, label=f"{ice} against Computer") > 0:
-            run.progress.data_lost = True
-        dice.say("  The data is destroyed." if run.progress.data_lost else "")
+            dice.say("  The data is destroyed.")
+            destroy_data(p, run, dice)
 
 
 @WAKES.of(DATA_BOMB)

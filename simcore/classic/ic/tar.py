@@ -38,4 +38,4 @@ def tar(p: RunSettings, run: Run, dice: Dice, ice: Ice) -> None:
         dice.say(f"  Every copy of {titled(utility)} is ruined.")
         run.history.utilities_lost += 1
     else:
-        run.deck.reloadable = flags.plus(run.deck.reloadable, utility)
+        run.deck.loadable = flags.plus(run.deck.loadable, utility)

@@ -15,8 +15,11 @@ MOST_ATTEMPTS = 1000
 
 UPKEEP = ("graceful-logoff", "analyze-security", "analyze-icon", "decrypt-file", "disarm-data-bomb")
 FURTHER_UPKEEP = ("relocate", "logon")
+PAYDATA_UPKEEP = ("locate-paydata", "download-data")
 """These come first in a run's tasks, at the positions below. The decker's plan follows."""
-LOG_OFF, LOOK_AHEAD, CHECK_FILE, DECRYPT, DISARM, RELOCATE, LOG_ON, PLAN = range(len(UPKEEP + FURTHER_UPKEEP) + 1)
+LOG_OFF, LOOK_AHEAD, CHECK_FILE, DECRYPT, DISARM, RELOCATE, LOG_ON, LOCATE_PAYDATA, COPY_PAYDATA, PLAN = range(
+    len(UPKEEP + FURTHER_UPKEEP + PAYDATA_UPKEEP) + 1
+)
 
 
 class Action(Choice):
@@ -62,6 +65,7 @@ class Effect(Choice):
     DESTROY_HOST = auto()
     DESTROY_NODE = auto()
     RELOCATE = auto()
+    LOCATE_PAYDATA = auto()
 
 
 HIGH_END_EFFECTS = (
@@ -157,6 +161,7 @@ class Job(Settings):
     task_count: int
     openings: int  # the set of tasks that only prepare the way
     visits: int
+    greed: int  # the most files of paydata to stay for afterwards
     way_out: Exit
     leads_on: bool  # to another host, once these tasks are done
     backs_out: bool  # giving up before logging on takes no jacking out

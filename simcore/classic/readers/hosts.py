@@ -14,6 +14,7 @@ from simcore.both_eras.readers.ratings import RatingsReader, is_remark
 from simcore.both_eras.readers.tables import Row, Table
 from simcore.classic.readers import sheaves
 from simcore.classic.readers.events import events_in, programs_in
+from simcore.classic.readers.paydata import PaydataOnPage, paydata_lines
 from simcore.classic.readers.prose import EXAMPLE as EXAMPLE
 from simcore.classic.readers.prose import check_outside_steps, is_summary, names_of, refuse_misspelt
 from simcore.classic.readers.sheaves import TABLE, TALLY, SheafLines, tally_of
@@ -115,7 +116,7 @@ def written(host: Mapping[str, Any], *, one_line: bool = False) -> str:
     steps = [] if host["sheaf"] == ROLLED else host["sheaf"].split("; ")
     if one_line or host["sheaf"] == NO_SHEAF:
         steps[:1] = [f"Sheaf: {first}" for first in steps[:1]]
-    lines = [stats, *steps, *not_played_lines(host["not_played"])]
+    lines = [stats, *steps, *paydata_lines(host.get("paydata", ROLLED)), *not_played_lines(host["not_played"])]
     return _on_one_line(lines) if one_line else "\n".join(lines) + "\n"
 
 
@@ -156,7 +157,7 @@ _RATINGS_TABLE = Table(_TITLES, {"control"}, _labelled, ["security", *_SUBSYSTEM
 
 class _HostPage:
     def __init__(self, page: Page, lookup: Lookup) -> None:
-        self._page, self._lookup = page, lookup
+        self._page, self._lookup, self._paydata = page, lookup, PaydataOnPage(page, lookup)
         too_many = f"There are more than five subsystem ratings. Write them as in {EXAMPLE}."
         self._ratings = RatingsReader(LABELS, _SUBSYSTEMS, MOST_RATING, too_many)
         self._color, self._no_steps = "", ""
@@ -194,7 +195,8 @@ class _HostPage:
         lack = "subsystem ratings" if missing == _SUBSYSTEMS else ", ".join(missing)
         fault = f"{page.name} gives no {lack}. A host needs a colour and six numbers, as in {EXAMPLE}."
         sheaf = sheaves.as_text(steps) or self._no_steps or ROLLED
-        return page.account({"name": name, **given, "sheaf": sheaf}, fault if missing else "")
+        paydata = self._paydata.read()
+        return page.account({"name": name, **given, "sheaf": sheaf, "paydata": paydata}, fault if missing else "")
 
     def _doubt_lost_steps(self, has_guards: bool) -> None:
         """No trigger step was read, so nothing that looks like one may be passed over."""

@@ -70,10 +70,21 @@ def _check_color(place: str, color: ColorRules) -> None:
         raise Impossible(f"In {place}, security_decker is '{answer.name}'. Use a security decker, or none.")
 
 
+def check_paydata_operations(rules: RunRules) -> None:
+    for task, effect in zip(rules.paydata_upkeep, (Effect.LOCATE_PAYDATA, Effect.TRANSFER), strict=True):
+        if task.effect != effect or task.on_grid or (effect == Effect.LOCATE_PAYDATA) != (task.needed > 0):
+            raise Impossible(
+                f"In [operations], {task.name} is used on a host's paydata. It needs the effect {effect}, no on_grid, "
+                f"and needed = {1 if effect == Effect.LOCATE_PAYDATA else 0}."
+            )
+
+
 def check_operation(task: Task) -> None:
     """An operation of the decker's plan."""
     place = f"In [operations], {task.operation()}"
     if task.effect in HIGH_END_EFFECTS and task.permitted != Account.NONE:
         raise Impossible(f'{place} goes by its net successes, so it always needs a test. Use permitted = "none".')
+    if task.effect == Effect.LOCATE_PAYDATA:
+        raise Impossible(f"{task} is no part of a job. For paydata once the job is done, use tactics.greed=3.")
     if task.effect == Effect.DESTROY_NODE and task.action == Action.FREE:
         raise Impossible(f"{place} is repeated until the hardware is gone, so it cannot be a Free Action.")

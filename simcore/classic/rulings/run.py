@@ -9,7 +9,9 @@ from simcore.classic.rulings.high_end import HighEndRules
 from simcore.classic.rulings.ic import IcRules
 from simcore.classic.rulings.karma import KarmaRules
 from simcore.classic.rulings.links import LinkRules
+from simcore.classic.rulings.memory import MemoryRules
 from simcore.classic.rulings.operations import OperationRules
+from simcore.classic.rulings.paydata import PaydataRules
 from simcore.classic.rulings.security import SecurityRules
 from simcore.classic.rulings.sheaf import SheafRules
 from simcore.classic.rulings.system_tests import SystemTestRules
@@ -29,6 +31,8 @@ class RunRules(
     HighEndRules,
     KarmaRules,
     LinkRules,
+    MemoryRules,
+    PaydataRules,
     TableTimes,
 ):
     """A ruling that is added to any topic is here too."""

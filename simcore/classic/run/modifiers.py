@@ -10,7 +10,7 @@ from simcore.classic.rolls.at_the_table import ic_rolls, player_rolls
 from simcore.classic.rulings.security import PassiveAlert, Suppression
 from simcore.classic.run.settings import RunSettings
 from simcore.classic.run.state import Ice, Run
-from simcore.classic.vocabulary import Account, Alert, Attribute, itemized
+from simcore.classic.vocabulary import Account, Alert, Attribute, Utility, itemized
 from simcore.dice import Dice
 
 
@@ -40,8 +40,9 @@ def decker_penalty(p: RunSettings, run: Run) -> int:
 
 
 def detection_factor(p: RunSettings, run: Run) -> int:
-    """With Masking as it stands. Source: the primer; for suppression, SR3 p. 212, VR2.0 p. 40."""
-    now = stealth(p.rules, run.deck.persona[Attribute.MASKING], p.decker.sleaze, run.deck.subprocessor)
+    """With Masking and Sleaze as they stand. Source: the primer; for suppression, SR3 p. 212, VR2.0 p. 40."""
+    deck = run.deck
+    now = stealth(p.rules, deck.persona[Attribute.MASKING], deck.utilities[Utility.SLEAZE], deck.subprocessor)
     return now + p.extra_stealth - only_if(p.rules.suppression == Suppression.DETECTION_FACTOR, run.deck.suppressed)
 
 

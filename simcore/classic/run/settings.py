@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
 from simcore.both_eras import flags
 from simcore.both_eras.links import LinkedRun
@@ -27,6 +27,7 @@ from simcore.classic.job.tasks import (
     CHECK_FILE,
     DECRYPT,
     DISARM,
+    LOCATE_PAYDATA,
     LOG_OFF,
     LOG_ON,
     LOOK_AHEAD,
@@ -42,14 +43,17 @@ from simcore.classic.job.tasks import (
 from simcore.classic.readers.hosts import MOST_TALLY
 from simcore.classic.readers.sheaf_changes import changes_of, check_changes
 from simcore.classic.rolls.system_tests import unused_opposition
-from simcore.classic.rulings.checks import check_operation, check_tables
+from simcore.classic.rulings.checks import check_operation, check_paydata_operations, check_tables
 from simcore.classic.rulings.colors import ColorRules
 from simcore.classic.rulings.deck import Modes
 from simcore.classic.rulings.links import LinkRules
+from simcore.classic.rulings.paydata import PaydataRules
 from simcore.classic.rulings.run import RunRules
 from simcore.classic.rulings.security import HostChecks, Reset, Suppression
 from simcore.classic.rulings.sheaf import RatingTable
 from simcore.classic.rulings.turns import Reflexes, Refresh
+from simcore.classic.run.memory import free_storage, memory_notes, unused_memory
+from simcore.classic.tactics.loading import Load, first_load
 from simcore.classic.tactics.odds import DieOdds, odds_of_die
 from simcore.classic.tactics.settings import Briefing, Maneuver, NewMode, Relocating, Response, Tactics
 from simcore.classic.vocabulary import (
@@ -67,6 +71,7 @@ from simcore.classic.vocabulary import (
 from simcore.engine import NONE, Impossible, Settings, Unused, because, setting, stat
 from simcore.engine.declare.binding import assemble
 from simcore.engine.declare.house_dice import dice_of
+from simcore.engine.declare.reads import twin
 from simcore.support.notes import Notes, assumption
 from simcore.support.plurals import counted
 
@@ -126,6 +131,13 @@ class RunSettings(LinkedRun):
         """As against a shortcut that needs none."""
         return True
 
+    def may_stay(self) -> bool:
+        """For paydata, on this host, once the job is done."""
+        return False
+
+    def greed(self) -> int:
+        return self.tactics.greed if self.may_stay() else 0
+
     def running(self) -> Decker:
         """The decker as they jack in."""
         decker = under_rules(self.rules, self.decker)
@@ -149,7 +161,7 @@ class RunSettings(LinkedRun):
         return [starting, *(_MODES.get(word, starting) if self.has_modes() else starting for word in words)]
 
     def upkeep(self) -> tuple[Task, ...]:
-        return self.rules.upkeep + self.rules.further_upkeep
+        return self.rules.upkeep + self.rules.further_upkeep + self.rules.paydata_upkeep
 
     def can_relocate(self) -> bool:
         task = self.upkeep()[RELOCATE]
@@ -180,7 +192,7 @@ class RunSettings(LinkedRun):
         openings = flags.of(PLAN + at for at in self.openings() if listed[at].effect not in _COMINGS_AND_GOINGS)
         job = {"tasks": tasks, "task_count": len(tasks), "openings": openings, "way_out": way_out, "duel": self.duel}
         job |= {"leads_on": self.leads_on, "backs_out": self.place == 0 or self.rules.backs_out}
-        return assemble(Job, job | {"visits": 1 if self.duel else self.visits})
+        return assemble(Job, job | {"visits": 1 if self.duel else self.visits, "greed": self.greed()})
 
     @property
     def briefing(self) -> Briefing:
@@ -237,6 +249,48 @@ class RunSettings(LinkedRun):
         return utility_sizes(self.rules, self.decker)
 
     @property
+    def load(self) -> Load:
+        """One load serves all the hosts of a chain."""
+        stages, sizes = self.whole_run().stages(), list(self.sizes)
+        tasks = [task for stage in stages for task in stage.plan()]
+        for task in tasks:
+            if task.utility_rating != NONE:  # It stands in for the decker's own, and takes no room.
+                sizes[task.utility] = 0
+        memory = self.decker.active_memory if self.rules.memory_limits else NONE
+        in_case = [each for stage in stages for each in stage._utilities_in_case()]
+        job = [Utility.ATTACK] if self.duel else [task.utility for task in tasks]
+        return first_load(memory, sizes, self.decker.utilities, self.tactics.loads_first, job, in_case)
+
+    def whole_run(self) -> "RunSettings":
+        return vars(self).get("_whole", self)
+
+    def stage(self, place: int) -> Self:
+        stage = super().stage(place)
+        return stage if stage is self else twin(stage, _whole=self)
+
+    def _utilities_in_case(self) -> list[Utility]:
+        """Those that may be called for besides the listed operations'. The decker does not know the sheaf."""
+        tactics, upkeep = self.tactics, self.upkeep()
+        tasks = {LOG_OFF: True, RELOCATE: self.can_relocate(), LOOK_AHEAD: self.has_sensor()}
+        tasks |= {DECRYPT: not self.duel, CHECK_FILE: tactics.checks_files, DISARM: tactics.checks_files}
+        wanted = [task.utility for task in upkeep[LOCATE_PAYDATA:]] if self.greed() else []
+        wanted += [upkeep[task].utility for task in tasks if tasks[task]]
+        wanted += [Utility.ATTACK] if tactics.response == Response.FIGHT or self.duel else []
+        wanted += [Utility.CLOAK] if tactics.maneuver else []
+        return [*wanted, Utility.ARMOR, Utility.SHIELD, Utility.CAMO]
+
+    @property
+    def free_storage(self) -> int:
+        """Mp for paydata."""
+        downloads = [task for task in self.plan() if task.effect == Effect.TRANSFER]
+        return free_storage(self.rules, self.decker, len(downloads) * self.file_size)
+
+    def first_detection_factor(self) -> int:
+        """Without Sleaze, if there is no room for it."""
+        loaded = twin(self.running(), sleaze=self.load.ratings[Utility.SLEAZE])
+        return base_detection_factor(self.rules, loaded) + self.extra_stealth
+
+    @property
     def persona(self) -> Annotated[tuple[int, ...], Attribute]:
         return persona(self.rules, self.running())
 
@@ -290,6 +344,8 @@ class RunSettings(LinkedRun):
         tasks = [task for task in self.plan() if task.utility_rating == NONE]
         if not self.duel:
             tasks.append(self.upkeep()[LOG_OFF])
+        if self.greed():
+            tasks += self.rules.paydata_upkeep
         for utility, use in [*needs, *((task.utility, str(task)) for task in tasks + self._remedies())]:
             if utility != Utility.NONE and not self.decker.utilities[utility]:
                 yield titled(utility), use
@@ -317,6 +373,9 @@ class RunSettings(LinkedRun):
             return
         if not self.plays_run():
             return
+        yield from memory_notes(self.rules, self.decker, self.load)
+        if self.greed() and self.host.paydata.rolled:
+            yield assumption("A host with no paydata of its own gets some in each trial, rolled by its colour.")
         if self.sheaf.rolled:
             yield assumption("A host with no sheaf of its own gets a freshly rolled one in each trial.")
         if self.decker.karma and not self.decker.is_stated("karma"):
@@ -344,6 +403,8 @@ class RunSettings(LinkedRun):
             self.check_each_host()
             return
         check_changes(self.host)
+        if self.greed():
+            check_paydata_operations(self.rules)
         if self.is_linked():
             check_one_connection(self.plan())
         first, second = self.tactics.maneuver, self.tactics.second_maneuver
@@ -397,6 +458,9 @@ class RunSettings(LinkedRun):
         """All the IC that the decker might meet."""
         yield from self.sheaf.programs
         yield from (task.ic for task in self.plan())
+        if self.greed():
+            paydata = self.host.paydata
+            yield from self.color.file_defenses if paydata.rolled and self.rules.paydata_guards else paydata.guards
         if self.sheaf.rolled:
             yield from (row for table in self.rules.ic_tables for row in table.rows)
             yield from (*self.color.file_defenses, self.color.security_decker)
@@ -418,11 +482,14 @@ class RunSettings(LinkedRun):
             LOG_ON: self.visits > 1,
         }
         done = [*plan, *(self.upkeep()[task] for task in may_do if may_do[task])]
+        done += self.rules.paydata_upkeep if self.greed() else ()
         used |= {f"decker.{task.utility.name.lower()}" for task in done + self._remedies()}
         used |= {"decker.attack", "decker.armor", "decker.shield", "decker.sleaze"}
         used |= {"decker.cloak"} if tactics.maneuver else set()
         optional = {name for kind in KINDS.under(self.ruleset_variant).values() for name in kind.uses}
         optional |= {f"decker.{utility.name.lower()}" for utility in Utility}
+        if self.load.stored or self.load.too_large or self.greed():  # Its size may crowd out something else.
+            used |= {f"decker.{each.name.lower()}" for each in Utility if self._takes_room(each)}
         yield from because("no operation or IC here calls for it", *optional - used)
         tested = {task.subsystem for task in done if not task.on_grid}
         tested |= {Subsystem.SLAVE} if Effect.DESTROY_NODE in effects else set()
@@ -440,10 +507,12 @@ class RunSettings(LinkedRun):
         if not self.uses_reaction():
             yield "decker.reaction", "here initiative comes from Intelligence"
         if Effect.TRANSFER not in effects:
-            yield from because("no file is moved", "file_size", "host.file_size", "rules.crash_stops_transfer")
+            yield from because("no file is moved", "file_size", "host.file_size")
+            if not self.greed():
+                yield "rules.crash_stops_transfer", "no file is moved"
         if not any(task.on_grid for task in plan):
             yield from because("nothing is done on a grid", "rules.grid", "rules.grid_tally")
-        if not any(task.needed for task in plan):
+        if not any(task.needed for task in done):
             yield "rules.interrogations", "nothing is being located"
         if not any(any(task.thresholds) for task in plan):
             yield from because(
@@ -462,7 +531,26 @@ class RunSettings(LinkedRun):
             yield "rules.deadly_overload", "with these rules.boxes a Deadly hit always crashes an icon"
         yield from unused_opposition(self.rules)
         yield from self._unused_choices()
+        yield from self._unused_by_greed()
+        yield from unused_memory(self.rules, self.load, self.greed() > 0)
         yield from self._unused_by_mode() if self.has_modes() else unused_modes(self.rules)
+
+    def _takes_room(self, utility: Utility) -> bool:
+        """In active memory, ahead of some other; or in storage, where the paydata goes."""
+        return not flags.has(self.load.idle, utility) or (self.greed() > 0 and self.decker.storage_memory != NONE)
+
+    def _unused_by_greed(self) -> Unused:
+        if not self.may_stay():
+            yield "tactics.greed", "paydata is taken only after the job of a datasteal or a run"
+        if not self.greed():
+            names = "tactics.greed_until", "host.paydata", *(f"rules.{name}" for name in PaydataRules.fields)
+            yield from because("the decker stays for no paydata (tactics.greed)", *names)
+            return
+        yield from because(
+            "the host has another colour", *(f"rules.paydata.{c}" for c in Color if c != self.host.color)
+        )
+        if not self.host.paydata.rolled:
+            yield "rules.paydata_guards", "the host lists its paydata"
 
     def _unused_by_mode(self) -> Unused:
         if self.tactics.second_maneuver == Maneuver.NONE:
@@ -479,6 +567,7 @@ class RunSettings(LinkedRun):
         sheaf = self.sheaf
         if not sheaf.rolled:
             names = _ROLLED_ONLY if sheaf.rolls_parts() else _ROLLED_ONLY + _ROLLED_GROUPS
+            names = tuple(name for name in names if name != "ic_ratings" or not self.greed())  # It rates guards.
             yield from because("the sheaf is not rolled", *(f"rules.{name}" for name in names))
         elif not self.rules.advanced_ic:
             names = _ROLLED_OPTIONS if sheaf.rolls_parts() else _ROLLED_OPTIONS + _GROUP_SIZES

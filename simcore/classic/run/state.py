@@ -8,6 +8,7 @@ from simcore.both_eras.conditions import append_if
 from simcore.both_eras.initiative import Actor
 from simcore.classic.ic_programs import LARGEST_GROUP, MOST_ROWS, IcType, Link, program_text
 from simcore.classic.job.tasks import MOST_TASKS
+from simcore.classic.readers.paydata import MOST_FILES, MOST_GUARDS
 from simcore.classic.tactics.deck import Deck
 from simcore.classic.tactics.knowledge import Knowledge, Remedy
 from simcore.classic.vocabulary import Account, Alert, Exit, Subsystem, Utility
@@ -15,10 +16,11 @@ from simcore.engine import Choice, State
 
 # Room for the longest sheaf that any ruleset can roll, which is longer than any that can be written. An alert level
 # lasts a step for each row of its table, and one more. Each step may hold a Construct and its parts; then come the
-# files' guard, a security decker, a program for each Edit Security, and Traces that follow from an earlier host.
+# files' guard, a security decker, a program for each Edit Security, Traces that follow from an earlier host, and the
+# guards of paydata.
 MOST_FOLLOWERS = 20
 ROOM_FOR_STEPS = 1 + 3 * (MOST_ROWS + 1)
-ROOM_FOR_IC = ROOM_FOR_STEPS * (1 + LARGEST_GROUP) + 2 + MOST_TASKS + MOST_FOLLOWERS
+ROOM_FOR_IC = ROOM_FOR_STEPS * (1 + LARGEST_GROUP) + 2 + MOST_TASKS + MOST_FOLLOWERS + max(MOST_FILES, MOST_GUARDS)
 
 
 class Status(Choice):
@@ -120,6 +122,18 @@ class Progress(State):
     done: bool
 
 
+class PaydataState(State):
+    files: int  # on the host, once a search has succeeded
+    located: int
+    waiting: int  # the set of located files that the decker has yet to turn to
+    chosen: int  # the file in hand, or the next
+    first_guard: int  # of that file, in `Run.ice`
+    guard_count: int
+    arriving: bool
+    stored: int  # Mp
+    nuyen: int
+
+
 class UtilityUse(State):
     """The last use of a utility, for IC that watches."""
 
@@ -171,12 +185,14 @@ class Run(State):
     body: Body
     knows: Knowledge
     progress: Progress
+    paydata: PaydataState
     use: UtilityUse
     turn: Turn
     history: History
     ice_count: int
     awake_count: int
     sheaf: SheafState
+    paydata_sizes: Annotated[list[int], MOST_FILES]  # of the files that are located
     awake: Annotated[list[int], ROOM_FOR_IC]  # all the IC that is running, and some that has since gone
     fighters: Annotated[list[int], ROOM_FOR_IC]  # the IC that has rolled initiative in this turn
     ice: Annotated[list[Ice], ROOM_FOR_IC]

@@ -5,6 +5,7 @@ Source: the new operations text.
 
 from typing import Any
 
+from simcore.both_eras import flags
 from simcore.both_eras.table_time import Ledger
 from simcore.classic import replaceable
 from simcore.classic.actions import high_end
@@ -38,6 +39,7 @@ from simcore.classic.vocabulary import MOST_RATING, Account, Alert, Exit, Subsys
 from simcore.dice import MOST_POOL, Dice
 from simcore.engine import NONE, Impossible, Outcome, Unused, because, metric, scenario, setting
 from simcore.engine.declare.binding import declared
+from simcore.support.notes import Notes
 
 # What one attempt depends on, besides the operation's own settings.
 _ONE_ATTEMPT = (
@@ -96,6 +98,12 @@ class HighEndSettings(RunSettings):
         if self.attempts == 1 and self.account != Account.NONE:
             raise Impossible("An account is modelled only over several attempts. Use attempts=2 or more, or utility.")
         super().check()
+
+    def notes(self) -> Notes:
+        yield from super().notes()
+        utility = self.operation.utility
+        if not self.plays_run() and flags.has(self.load.too_large, utility):
+            yield f"One attempt is played with {titled(utility)} and Sleaze, though active memory cannot hold both."
 
     def unused(self) -> Unused:
         yield from super().unused()

@@ -9,6 +9,7 @@ from simcore.both_eras.endings import Ending, WholeRunResult, ending, report_end
 from simcore.both_eras.links import for_one_host, linked
 from simcore.both_eras.readers.accounts import as_stored
 from simcore.both_eras.table_time import details_of_time
+from simcore.classic.actions.paydata import haul
 from simcore.classic.host import Host, Sheaf
 from simcore.classic.job.itinerary import operations_on
 from simcore.classic.job.tasks import LOG_ON, MOST_TASKS, Effect, Task
@@ -52,6 +53,7 @@ class RunResult(WholeRunResult):
     utilities_lost: int = metric("utilities ruined by Tar Pits", better="lower", if_any="a Tar Pit ruins a utility")
     conditioned: bool = metric("psychotropic IC conditions the decker", better="lower")
     stress: int = metric("Stress Points from cerebropathic IC", better="lower", if_any="the decker takes Stress")
+    haul: int = metric("paydata carried out, in nuyen", better="higher", if_any="the decker gets out with paydata")
 
 
 def is_dumped(run: Run) -> bool:
@@ -82,7 +84,7 @@ def play_and_report(p: RunSettings, dice: Dice, out: RunResult) -> None:
     out.ic_met, out.ic_crashed = run.history.ic_met, run.history.ic_crashed
     out.icon_damage = min(run.deck.icon_boxes, p.rules.monitor)
     out.deck_damage, out.utilities_lost = run.history.deck_damage, run.history.utilities_lost
-    out.stress = run.body.stress
+    out.stress, out.haul = run.body.stress, haul(p, run) if out.success else 0
 
 
 def operations_setting(help: str, default: str, **extras: Any) -> Any:
@@ -100,6 +102,9 @@ class RunThroughHosts(RunSettings, runs_as=RunSettings):
 
     def job_listed(self) -> tuple[Task, ...]:
         return self.listed()
+
+    def may_stay(self) -> bool:
+        return not self.leads_on
 
     def on_host(self, place: int, is_last: bool, extras: Mapping[str, Any]) -> dict[str, Any]:
         on_the_way = None if is_last else extras.get("operations", self.rules.on_the_way)

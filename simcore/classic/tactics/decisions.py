@@ -13,7 +13,8 @@ from simcore.classic.job.tasks import (
     Job,
     touches,
 )
-from simcore.classic.tactics.deck import STARTING_SETUP, Deck, can_attack, is_permitted
+from simcore.classic.tactics.deck import STARTING_SETUP, Deck, can_attack, is_in_storage, is_permitted
+from simcore.classic.tactics.greed import paydata_task, wants_more
 from simcore.classic.tactics.knowledge import Foe, Knowledge, Remedy
 from simcore.classic.tactics.leaving import would_come_back
 from simcore.classic.tactics.moves import (
@@ -35,9 +36,11 @@ from simcore.engine import NONE
 from simcore.support.plurals import counted
 
 
-def reconsider(tactics: Tactics, job: Job, knows: Knowledge, dice: Dice) -> None:
+def reconsider(tactics: Tactics, job: Job, deck: Deck, knows: Knowledge, dice: Dice) -> None:
     """Whether to stay, on what has just been learned."""
-    knows.leaving = knows.leaving or knows.icon_crashed or knows.done or gives_up(tactics, job, knows, dice)
+    is_content = knows.done and not wants_more(tactics, job, deck, knows)
+    dice.say("The decker stays for no more paydata." if is_content and job.greed and not knows.leaving else "")
+    knows.leaving = knows.leaving or knows.icon_crashed or is_content or gives_up(tactics, job, knows, dice)
 
 
 def decide(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge, dice: Dice) -> Decision:
@@ -61,7 +64,7 @@ def gives_up(tactics: Tactics, job: Job, knows: Knowledge, dice: Dice) -> bool:
         return False
     elif knows.data_lost:
         dice.say("The decker gives up: the data is gone.")
-    elif is_stuck(tactics, knows, tactics.tries) and not is_optional(tactics, job, knows):
+    elif is_stuck(tactics, knows, tactics.tries) and not (is_optional(tactics, job, knows) or has_other_file(knows)):
         dice.say(
             f"The decker gives up after {counted(knows.failures, 'failure')}."
             if knows.failures >= tactics.tries
@@ -108,6 +111,11 @@ def is_optional(tactics: Tactics, job: Job, knows: Knowledge) -> bool:
     return flags.has(job.openings, knows.task) and tactics.opening_tries != NONE and not knows.must_log_on
 
 
+def has_other_file(knows: Knowledge) -> bool:
+    """Of paydata, to turn to if this one is too well guarded."""
+    return knows.at_paydata and knows.paydata_waits and flags.has(knows.guarded, Subsystem.FILES)
+
+
 def goes_badly(tactics: Tactics, job: Job, knows: Knowledge) -> bool:
     """Of an opening operation."""
     shut = not (job.tasks[knows.task].on_grid or is_open(job, knows, knows.task))
@@ -116,13 +124,18 @@ def goes_badly(tactics: Tactics, job: Job, knows: Knowledge) -> bool:
 
 def would_rather_fight(tactics: Tactics, job: Job, deck: Deck, knows: Knowledge) -> bool:
     """Than get on with the job."""
-    if tactics.response != Response.FIGHT or not can_attack(deck):
+    if tactics.response != Response.FIGHT or not (can_attack(deck) or would_load_attack(deck, knows)):
         return False
     if knows.last_file_due and not (knows.would_hide_crash or knows.foe_is_black):
         return False  # A crash would only wake worse IC.
     if not tactics.account_first or deck.transfer > 0 or knows.must_log_on or knows.task == job.task_count:
         return True
     return not (is_permitted(deck, job.tasks[knows.task]) and is_open(job, knows, knows.task))
+
+
+def would_load_attack(deck: Deck, knows: Knowledge) -> bool:
+    """It takes the rest of a turn at least, which IC that only watches is not worth."""
+    return knows.under_attack and is_in_storage(deck, Utility.ATTACK) and deck.transfer == 0
 
 
 def should_relocate(briefing: Briefing, job: Job, knows: Knowledge) -> bool:
@@ -159,12 +172,18 @@ def next_move_of_job(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge)
         return Move.STOP, 0, 0
     if deck.setup != STARTING_SETUP and not knows.under_attack:
         return Move.SWITCH_MODE, STARTING_SETUP, 0
-    if deck.transfer > 0:
+    if deck.transfer > 0 and (deck.loading != Utility.ATTACK or knows.task == job.task_count):
         return Move.WAIT, 0, 0
     if is_optional(tactics, job, knows) and goes_badly(tactics, job, knows):
         return Move.DROP_OPENING, knows.task, 0
 
     index = due = LOG_ON if knows.must_log_on else knows.task
+    if knows.done:
+        if has_other_file(knows) and is_stuck(tactics, knows, tactics.tries):
+            return Move.SKIP_PAYDATA, 0, 0
+        if knows.paydata_waits and not knows.at_paydata:
+            return Move.TURN_TO_PAYDATA, 0, 0
+        index = due = paydata_task(knows)
     task = job.tasks[index]
     subsystem = task.subsystem
     if task.effect == Effect.JACK_OUT:
@@ -185,9 +204,12 @@ def next_move_of_job(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge)
             if blocked:
                 return Move.STOP, 0, 0
             index, subsystem = due, task.subsystem
-    utility = job.tasks[index].utility
-    if flags.has(deck.reloadable, utility):
-        return Move.RELOAD, utility, 0
+    task = job.tasks[index]
+    must_load = flags.has(deck.loadable, task.utility) and not is_permitted(deck, task)
+    if deck.transfer > 0 and (must_load or task.effect == Effect.TRANSFER):  # Attack is still on its way.
+        return Move.WAIT, 0, 0
+    if must_load:
+        return Move.SWAP_MEMORY, task.utility, 0
     return perform_when_ready(briefing, deck, knows, index, subsystem)
 
 
@@ -201,7 +223,7 @@ def fight(tactics: Tactics, deck: Deck, knows: Knowledge, foe: Foe) -> Decision:
     if not can_attack(deck):
         if deck.transfer > 0:
             return Move.WAIT, 0, 0
-        return Move.RELOAD if flags.has(deck.reloadable, Utility.ATTACK) else Move.STOP, Utility.ATTACK, 0
+        return Move.SWAP_MEMORY if flags.has(deck.loadable, Utility.ATTACK) else Move.STOP, Utility.ATTACK, 0
     if tactics.maneuver != Maneuver.NONE and not knows.maneuvered and not foe.outmaneuvered:  # They do not add up.
         return Move.MANEUVER, foe.icon, 0
     return Move.ATTACK, foe.icon, 0

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from simcore.both_eras import flags
 from simcore.classic.job.tasks import Task
 from simcore.classic.vocabulary import Account, Attribute, Utility
 from simcore.engine import State
@@ -19,7 +20,7 @@ class Deck(State):
     crippled: Annotated[list[int], Attribute]  # points lost
     utilities: Annotated[list[int], Utility]
     jammed: int  # the set of utilities that have crashed
-    reloadable: int  # and of those among them that are not ruined
+    loadable: int  # the set that Swap Memory could load: those in storage, and crashed ones that are not ruined
     loading: Utility
     transfer: int  # Mp still to move
     pool: int  # Hacking Pool dice left
@@ -32,6 +33,11 @@ class Deck(State):
 def is_permitted(deck: Deck, task: Task) -> bool:
     """It needs no test. Source: Matrix pp. 37-38. Which account is permitted what is assumed."""
     return Account.NONE < task.permitted <= deck.account
+
+
+def is_in_storage(deck: Deck, utility: Utility) -> bool:
+    """There was no room for it, as against its having crashed."""
+    return flags.has(flags.difference(deck.loadable, deck.jammed), utility)
 
 
 def can_attack(deck: Deck) -> bool:

@@ -38,6 +38,13 @@ class Knowledge(State):
     visits_left: int  # after this one
     must_log_on: bool  # they have come back, and are not on the host yet
 
+    # Paydata, once the job is done.
+    paydata_taken: int  # files
+    paydata_waits: bool  # some is located that they have yet to turn to
+    at_paydata: bool  # they are at work on a file
+    found_all_paydata: bool
+    storage_is_full: bool  # it has no room for even a small file
+
     # Chances of a success on the decker's own dice, in percent. The GM names a TN, but keeps the host's dice hidden.
     retry_odds: int  # for the operation that last failed
     relocate_odds: int

@@ -2,7 +2,7 @@
 
 from simcore.both_eras import flags
 from simcore.classic.job.tasks import LOG_OFF, RELOCATE, Job
-from simcore.classic.tactics.deck import Deck, can_attack
+from simcore.classic.tactics.deck import Deck, can_attack, is_in_storage
 from simcore.classic.tactics.knowledge import Knowledge
 from simcore.classic.tactics.moves import (
     Decision,
@@ -28,11 +28,12 @@ def leave(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge) -> Decisio
         return Move.JACK_OUT, 0, 0
     if knows.would_suppress and not knows.logoff_is_free and is_worth_relocating(briefing, job, knows):
         return perform_when_ready(briefing, deck, knows, RELOCATE, job.tasks[RELOCATE].subsystem)
-    if knows.logoff_odds < tactics.logoff_odds:
+    is_long_shot = knows.logoff_odds < tactics.logoff_odds
+    if is_long_shot or (is_in_storage(deck, job.tasks[LOG_OFF].utility) and not knows.logoff_is_free):
         decision = better_the_odds(tactics, job, deck, knows)
         if decision[0] != Move.STOP:
             return decision
-        if knows.logoff_failures > 0 or not knows.shock_knocks_out:  # A long shot gets one try, against a knockout.
+        if is_long_shot and (knows.logoff_failures > 0 or not knows.shock_knocks_out):  # Against a knockout, one try.
             return Move.JACK_OUT, 0, 0
     if briefing.leaving_setup != NONE and deck.setup != briefing.leaving_setup and not knows.logoff_is_free:
         return Move.SWITCH_MODE, briefing.leaving_setup, 0
@@ -57,17 +58,17 @@ def is_logoff_safe(tactics: Tactics, knows: Knowledge) -> bool:
 
 
 def better_the_odds(tactics: Tactics, job: Job, deck: Deck, knows: Knowledge) -> Decision:
-    """Reload a crashed utility, or sit out a Trace. STOP if neither will do.
+    """Load the utility, or sit out a Trace. STOP if neither will do.
 
     With IC after them, it is worth the wait only where dump shock would be a knockout.
     """
     utility, pursued = job.tasks[LOG_OFF].utility, knows.under_attack or knows.hunted
     if (pursued and not knows.shock_knocks_out) or knows.black_ic or knows.alert == Alert.SHUTDOWN:
         return Move.STOP, 0, 0
-    crashed = flags.has(deck.reloadable, utility)
-    if crashed and deck.transfer == 0:
-        return Move.RELOAD, utility, 0
-    if not (crashed or knows.hunted):
+    can_load = flags.has(deck.loadable, utility)
+    if can_load and deck.transfer == 0:
+        return Move.SWAP_MEMORY, utility, 0
+    if not (can_load or knows.hunted):
         return Move.STOP, 0, 0
     if knows.under_attack and tactics.response == Response.FIGHT and can_attack(deck):
         return Move.ATTACK, knows.foe.icon, 0

@@ -17,9 +17,11 @@ class Move(Choice):
     PERFORM = auto()
     ATTACK = auto()
     MANEUVER = auto()
-    RELOAD = auto()
+    SWAP_MEMORY = auto()
     SWITCH_MODE = auto()
     DROP_OPENING = auto()
+    TURN_TO_PAYDATA = auto()
+    SKIP_PAYDATA = auto()  # one file of it
     LEAVE = auto()  # by whichever way looks best
     MOVE_ON = auto()  # to the next linked host
     JACK_OUT = auto()

@@ -1,9 +1,9 @@
 """What a decker decides in advance. The decisions themselves are in `decisions.py`. All of it is assumed."""
 
 from enum import auto
-from typing import Any
+from typing import Annotated, Any
 
-from simcore.classic.vocabulary import Alert, Attribute
+from simcore.classic.vocabulary import Alert, Attribute, Utility
 from simcore.engine import NONE, Choice, Settings, stat
 
 
@@ -33,6 +33,24 @@ class NewMode(Choice):
     BOD = auto()
     EVASION = auto()
     MASKING = auto()
+
+
+class GreedUntil(Choice):
+    ALERT = auto()
+    PURSUIT = auto()
+    RETREAT = auto()
+
+
+_LOADS = {
+    "sleaze": "Load Sleaze first, and then what the job needs.",
+    "none": "Load what the job needs first, even ahead of Sleaze.",
+    "sleaze+attack": "Keep Sleaze and Attack loaded, and swap in the rest.",
+    "sleaze+armor": "Keep Sleaze and Armor loaded, and swap in the rest.",
+    "sleaze+attack+armor": "Keep Sleaze, Attack and Armor loaded, and swap in the rest.",
+    "sleaze+camo": "Keep Sleaze and Camo loaded, and swap in the rest.",
+    "sleaze+relocate": "Keep Sleaze and Relocate loaded, and swap in the rest.",
+    "sleaze+deception": "Keep Sleaze and Deception loaded, and swap in the rest.",
+}
 
 
 def _choice(help: str, advice: str | dict[str, str], low: int = 0, high: int = 0, **extras: Any) -> Any:
@@ -236,6 +254,31 @@ class Tactics(Settings):
         default=3,
         optional=True,
         among=(0, 1, 3),
+    )
+
+    # Memory and paydata.
+    loads_first: Annotated[tuple[Utility, ...], len(Utility)] = _choice(
+        "the utilities to load first and never unload; those that the job needs come next",
+        _LOADS | {"{}": "Keep {} loaded, and swap in the rest."},
+        default="sleaze",
+        among=tuple(_LOADS),
+    )
+    greed: int = _choice(
+        "the most files of paydata to stay for, once the job is done",
+        {"0": "Leave the paydata alone.", "{}": "Once the job is done, stay for up to {} file{s} of paydata."},
+        0,
+        20,
+        default=0,
+        among=(0, 1, 2, 3, 5, 8, 20),
+    )
+    greed_until: GreedUntil = _choice(
+        "what ends the hunt for paydata: an attack or a lock-on (pursuit), an alert too, or only a reason to give up",
+        {
+            "alert": "Take no more paydata after an alert, an attack or a lock-on.",
+            "pursuit": "Take no more paydata once IC attacks or a Trace locks on.",
+            "retreat": "Go on taking paydata until you would give up a job.",
+        },
+        default=GreedUntil.PURSUIT,
     )
 
     # Giving up, and getting out.

@@ -30,7 +30,7 @@ def next_move(p: RunSettings, run: Run, dice: Dice, has_looked: bool = False) ->
     """Odds are slow to work out, so each is weighed only where the tactics ask for it."""
     if not has_looked:
         look_around(p, run)
-        reconsider(p.tactics, p.job, run.knows, dice)
+        reconsider(p.tactics, p.job, run.deck, run.knows, dice)
     if replaceable.pool_refresh.is_replaced:
         weigh_waiting(p, run)
     if p.tactics.relocate != Relocating.LEAVING:
@@ -49,12 +49,21 @@ def look_around(p: RunSettings, run: Run) -> None:
     knows.task, knows.done, knows.data_lost = progress.task, progress.done, progress.data_lost
     knows.full_pool, knows.icon_crashed = full_pool(p, run), icon_crashed(p, run)
     knows.awaits_last_file = progress.task == p.job.task_count and not (p.job.leads_on or p.duel)
+    if progress.done and p.job.greed > 0 and not knows.leaving:
+        note_paydata(p, run)
     knows.last_file_due = knows.awaits_last_file and run.deck.transfer <= p.setups[run.deck.setup].io
     if knows.last_file_due and knows.foe.icon != NONE:
         knows.would_hide_crash = will_suppress(p, run, True)
     if p.job.leads_on:
         knows.held_here = is_held_here(p, run)
     note_wounds(p, run)
+
+
+def note_paydata(p: RunSettings, run: Run) -> None:
+    """Assumed: a file on its way is waited for like the job's, except in the face of Black IC."""
+    knows, usual = run.knows, p.rules.paydata[p.host.color]
+    knows.awaits_last_file = run.paydata.arriving and not knows.black_ic
+    knows.storage_is_full = p.free_storage - run.paydata.stored < usual.size_dice * usual.size_mp
 
 
 def is_held_here(p: RunSettings, run: Run) -> bool:
@@ -153,7 +162,7 @@ def job_done(p: RunSettings, run: Run) -> bool:
         return run.knows.foe.icon == NONE and not run.sheaf.asleep and not run.host.traced
     return (
         run.progress.task == p.job.task_count
-        and (run.deck.transfer <= 0 or run.deck.loading != Utility.NONE)
+        and (run.deck.transfer <= 0 or run.deck.loading != Utility.NONE or run.paydata.arriving)
         and not run.progress.data_lost
         and not p.job.leads_on
     )

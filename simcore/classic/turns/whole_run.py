@@ -5,6 +5,8 @@ from simcore.both_eras.table_time import Ledger, Purpose, leave_host
 from simcore.classic import replaceable
 from simcore.classic.actions import high_end
 from simcore.classic.actions.operations import drop_opening, next_task, perform, watch
+from simcore.classic.actions.paydata import file_arrives, leave_file, turn_to_file
+from simcore.classic.actions.swap_memory import finish_loading, load_text, swap_memory
 from simcore.classic.combat import attack_ic, dump_shock, maneuver
 from simcore.classic.hooks import ACTS, DECKER_LEAVES, JACKS_OUT, TURN_ENDS
 from simcore.classic.job.tasks import PLAN, SIMPLE_ACTIONS, Action, Effect, simple_actions
@@ -35,7 +37,7 @@ from simcore.classic.turns.initiative import (
 from simcore.classic.turns.links import arrive_at_host
 from simcore.classic.turns.survey import next_move, note_job_done
 from simcore.classic.turns.visits import comes_back, take_up_again
-from simcore.classic.vocabulary import Alert, Exit, Utility, titled
+from simcore.classic.vocabulary import Alert, Exit, Utility
 from simcore.dice import Dice
 from simcore.engine import NONE, stage
 
@@ -47,9 +49,10 @@ def play_run(whole: RunSettings, run: Run, dice: Dice, ledger: Ledger) -> None:
     """
     p = stage(whole, 0)
     dice.say(
-        f"Host {p.host}. Detection Factor {p.detection_factor}, Hacking Pool {p.hacking_pool}."
+        f"Host {p.host}. Detection Factor {p.first_detection_factor()}, Hacking Pool {p.hacking_pool}."
         + (f" Karma Pool {p.decker.karma}." if p.decker.karma else "")
     )
+    dice.say(load_text(p))
     high_end.switch_on(p, run.host)
     run.deck.karma, run.knows.visits_left = p.decker.karma, p.job.visits - 1
     run.deck.online, run.progress.task = p.starts_online, PLAN
@@ -75,15 +78,15 @@ def play_run(whole: RunSettings, run: Run, dice: Dice, ledger: Ledger) -> None:
 
 
 def boot_deck(p: RunSettings, run: Run) -> None:
-    """Assumed: a visit starts with the icon, persona and unruined utilities restored."""
+    """Assumed: a visit starts with the icon, persona and first load restored, less any utility that is ruined."""
     for attribute in range(len(p.persona)):
         run.deck.persona[attribute], run.deck.crippled[attribute] = p.persona[attribute], 0
     run.deck.setup, run.deck.subprocessor = STARTING_SETUP, p.subprocessor
-    ruined = flags.difference(run.deck.jammed, run.deck.reloadable)
+    ruined = flags.difference(run.deck.jammed, run.deck.loadable)
     for utility in range(len(p.decker.utilities)):
         if not flags.has(ruined, utility):
-            run.deck.utilities[utility] = p.decker.utilities[utility]
-    run.deck.jammed, run.deck.reloadable = ruined, flags.EMPTY
+            run.deck.utilities[utility] = p.load.ratings[utility]
+    run.deck.jammed, run.deck.loadable = ruined, flags.difference(p.load.stored, ruined)
     run.deck.icon_boxes = run.deck.suppressed = run.host.held_back = run.deck.transfer = run.knows.crippled = 0
     run.deck.loading, run.deck.pool = Utility.NONE, p.hacking_pool
 
@@ -197,7 +200,9 @@ def decker_acts(p: RunSettings, run: Run, dice: Dice, has_looked: bool = False) 
             action = Action.COMPLEX if is_held(run) else Action.FREE
         elif move == Move.SWITCH_MODE or move == Move.MOVE_ON:
             action = Action.COMPLEX
-        elif move == Move.DROP_OPENING:
+        elif move == Move.SWAP_MEMORY:
+            action = p.rules.swap_action
+        elif move in (Move.DROP_OPENING, Move.TURN_TO_PAYDATA, Move.SKIP_PAYDATA):
             action = Action.FREE
         elif move == Move.STOP:
             run.exit = Exit.STOPPED
@@ -217,8 +222,13 @@ def decker_acts(p: RunSettings, run: Run, dice: Dice, has_looked: bool = False) 
             watch(p, run, dice)
         elif move == Move.MANEUVER:
             maneuver(p, run, dice, run.ice[which], pool_dice)
-        elif move == Move.RELOAD:
-            reload(p, run, dice, Utility(which))
+        elif move == Move.SWAP_MEMORY:
+            swap_memory(p, run, dice, Utility(which))
+        elif move == Move.TURN_TO_PAYDATA:
+            turn_to_file(p, run, dice)
+        elif move == Move.SKIP_PAYDATA:
+            dice.say("The decker gives this file up.")
+            leave_file(p, run, dice)
         elif move == Move.SWITCH_MODE:
             switch_mode(p, run, dice, which)
         elif move == Move.DROP_OPENING:
@@ -229,12 +239,6 @@ def decker_acts(p: RunSettings, run: Run, dice: Dice, has_looked: bool = False) 
         else:
             jack_out(p, run, dice)
         after_action(p, run, dice)
-
-
-def reload(p: RunSettings, run: Run, dice: Dice, utility: Utility) -> None:
-    """Swap Memory: no test, but the utility has to be uploaded again. Source: SR3, VR2.0."""
-    run.deck.loading, run.deck.transfer = utility, max(p.sizes[utility], 1)
-    dice.say(f"Swap Memory: the decker reloads {titled(utility)}, {run.deck.transfer} Mp")
 
 
 def jack_out(p: RunSettings, run: Run, dice: Dice) -> None:
@@ -255,10 +259,9 @@ def end_turn(p: RunSettings, run: Run, dice: Dice) -> None:
         run.deck.transfer = max(run.deck.transfer - p.setups[run.deck.setup].io, 0)
         dice.say(f"Transfer: {run.deck.transfer} Mp to go" if run.deck.transfer else "The transfer is complete.")
         if run.deck.transfer == 0 and run.deck.loading != Utility.NONE:
-            run.deck.utilities[run.deck.loading] = p.decker.utilities[run.deck.loading]
-            run.deck.jammed = flags.minus(run.deck.jammed, run.deck.loading)
-            run.deck.reloadable = flags.minus(run.deck.reloadable, run.deck.loading)
-            run.deck.loading = Utility.NONE
+            finish_loading(p, run)
+        elif run.deck.transfer == 0 and run.paydata.arriving:
+            file_arrives(p, run, dice)
     if p.rules.host_checks == HostChecks.OPERATION_OR_IDLE_TURN and not run.turn.checked and run.deck.online:
         dice.say("The turn passes with no operation")
         host_check(p, run, dice)

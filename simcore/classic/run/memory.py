@@ -1,0 +1,43 @@
+"""What a deck's memory means for one run, and what an answer has to say of it."""
+
+from collections.abc import Iterator
+
+from simcore.both_eras import flags
+from simcore.classic.characters.decker import Decker
+from simcore.classic.characters.sizes import utility_sizes
+from simcore.classic.rulings.run import RunRules
+from simcore.classic.tactics.loading import Load
+from simcore.classic.vocabulary import Utility, titled
+from simcore.engine import NONE, Unused, because
+
+ENDLESS = 1 << 30
+
+
+def free_storage(rules: RunRules, decker: Decker, for_the_job: int) -> int:
+    """Storage holds every utility, loaded or not, and all that is downloaded. Source: SR3 p. 206, VR2.0."""
+    if decker.storage_memory == NONE or not rules.memory_limits:
+        return ENDLESS
+    return decker.storage_memory - sum(utility_sizes(rules, decker)) - for_the_job
+
+
+def memory_notes(rules: RunRules, decker: Decker, load: Load) -> Iterator[str]:
+    if not rules.memory_limits:
+        return
+    if decker.active_memory == NONE:
+        yield "No active memory is given, so it has no limit. Give decker.active_memory, or a stock deck."
+    for utility in Utility:
+        if flags.has(flags.difference(load.too_large, load.idle), utility):
+            yield f"{titled(utility)} is never run: active memory has no room for it beside tactics.loads_first."
+    if flags.difference(load.stored, load.idle):
+        yield "Not all the utilities that may be needed fit in active memory at once. A replay shows what is loaded."
+    if free_storage(rules, decker, 0) < 0:
+        yield "The utilities take more storage memory than the deck has. They are played even so."
+
+
+def unused_memory(rules: RunRules, load: Load, is_greedy: bool) -> Unused:
+    if not rules.memory_limits:
+        yield from because("it goes with rules.memory_limits=true", "decker.active_memory", "decker.storage_memory")
+    elif not is_greedy:
+        yield "decker.storage_memory", "storage limits only the paydata, and the decker stays for none (tactics.greed)"
+    if not (load.stored or load.too_large):
+        yield "tactics.loads_first", "all the utilities fit in active memory"
