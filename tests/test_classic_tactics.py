@@ -157,7 +157,7 @@ def test_a_hurt_decker_tries_a_logoff_that_costs_no_time_before_jacking_out(ic, 
     assert table.run.exit == exit
 
 
-@pytest.mark.parametrize(("ic", "move"), [("", Move.RELOAD), ("Killer-6", Move.JACK_OUT)])
+@pytest.mark.parametrize(("ic", "move"), [("", Move.SWAP_MEMORY), ("Killer-6", Move.JACK_OUT)])
 def test_a_crashed_deception_is_reloaded_for_the_logoff_if_nothing_presses(ic, move):
     table = with_the_file(Table(ic, *[3] if ic else [], operations="edit-file+graceful-logoff"))
     deck = table.run.deck

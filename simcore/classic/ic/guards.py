@@ -75,7 +75,7 @@ def data_bomb(p: RunSettings, run: Run, dice: Dice, ice: Ice) -> None:
         ice.status = Status.GONE
     elif run.use.touched == ice.target and touches(ice.target, run.use.effect):
         dice.say(f"{ice} goes off")
-        ice.status = Status.GONE
+        ice.status, run.knows.met_bomb = Status.GONE, True
         damage_icon(p, run, dice, ice, p.rules.bomb_level, 0)
         report_crash(p, run, dice, ic_rating(p, run, ice))
 

@@ -138,6 +138,9 @@ class RunSettings(LinkedRun):
     def greed(self) -> int:
         return self.tactics.greed if self.may_stay() else 0
 
+    def may_check_files(self) -> bool:
+        return self.tactics.checks_files or self.greed() > 0
+
     def running(self) -> Decker:
         """The decker as they jack in."""
         decker = under_rules(self.rules, self.decker)
@@ -272,7 +275,7 @@ class RunSettings(LinkedRun):
         """Those that may be called for besides the listed operations'. The decker does not know the sheaf."""
         tactics, upkeep = self.tactics, self.upkeep()
         tasks = {LOG_OFF: True, RELOCATE: self.can_relocate(), LOOK_AHEAD: self.has_sensor()}
-        tasks |= {DECRYPT: not self.duel, CHECK_FILE: tactics.checks_files, DISARM: tactics.checks_files}
+        tasks |= {DECRYPT: not self.duel, CHECK_FILE: self.may_check_files(), DISARM: self.may_check_files()}
         wanted = [task.utility for task in upkeep[LOCATE_PAYDATA:]] if self.greed() else []
         wanted += [upkeep[task].utility for task in tasks if tasks[task]]
         wanted += [Utility.ATTACK] if tactics.response == Response.FIGHT or self.duel else []
@@ -476,7 +479,7 @@ class RunSettings(LinkedRun):
         effects, used = {task.effect for task in plan}, self._used_by_ic()
         may_do = {
             LOG_OFF: True,
-            CHECK_FILE: tactics.checks_files,
+            CHECK_FILE: self.may_check_files(),
             LOOK_AHEAD: self.has_sensor(),
             RELOCATE: self.can_relocate() and "tactics.relocate" in used,
             LOG_ON: self.visits > 1,

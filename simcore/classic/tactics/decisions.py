@@ -13,7 +13,7 @@ from simcore.classic.job.tasks import (
     Job,
     touches,
 )
-from simcore.classic.tactics.deck import STARTING_SETUP, Deck, can_attack, is_in_storage, is_permitted
+from simcore.classic.tactics.deck import STARTING_SETUP, Deck, can_attack, is_permitted
 from simcore.classic.tactics.greed import paydata_task, wants_more
 from simcore.classic.tactics.knowledge import Foe, Knowledge, Remedy
 from simcore.classic.tactics.leaving import would_come_back
@@ -124,18 +124,13 @@ def goes_badly(tactics: Tactics, job: Job, knows: Knowledge) -> bool:
 
 def would_rather_fight(tactics: Tactics, job: Job, deck: Deck, knows: Knowledge) -> bool:
     """Than get on with the job."""
-    if tactics.response != Response.FIGHT or not (can_attack(deck) or would_load_attack(deck, knows)):
-        return False
+    if tactics.response != Response.FIGHT or not can_attack(deck):
+        return False  # Waiting under fire for Attack to load loses more jobs than pressing on.
     if knows.last_file_due and not (knows.would_hide_crash or knows.foe_is_black):
         return False  # A crash would only wake worse IC.
     if not tactics.account_first or deck.transfer > 0 or knows.must_log_on or knows.task == job.task_count:
         return True
     return not (is_permitted(deck, job.tasks[knows.task]) and is_open(job, knows, knows.task))
-
-
-def would_load_attack(deck: Deck, knows: Knowledge) -> bool:
-    """It takes the rest of a turn at least, which IC that only watches is not worth."""
-    return knows.under_attack and is_in_storage(deck, Utility.ATTACK) and deck.transfer == 0
 
 
 def should_relocate(briefing: Briefing, job: Job, knows: Knowledge) -> bool:
@@ -172,7 +167,7 @@ def next_move_of_job(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge)
         return Move.STOP, 0, 0
     if deck.setup != STARTING_SETUP and not knows.under_attack:
         return Move.SWITCH_MODE, STARTING_SETUP, 0
-    if deck.transfer > 0 and (deck.loading != Utility.ATTACK or knows.task == job.task_count):
+    if deck.transfer > 0:
         return Move.WAIT, 0, 0
     if is_optional(tactics, job, knows) and goes_badly(tactics, job, knows):
         return Move.DROP_OPENING, knows.task, 0
@@ -196,7 +191,7 @@ def next_move_of_job(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge)
             if not touching or knows.remedies[subsystem] == Remedy.CRASH:
                 return fight(tactics, deck, knows, knows.walls[subsystem])
             index = DECRYPT if knows.remedies[subsystem] == Remedy.DECRYPT else DISARM
-        elif touching and subsystem == Subsystem.FILES and tactics.checks_files and not knows.checked_file:
+        elif touching and subsystem == Subsystem.FILES and should_check_file(tactics, knows):
             index, subsystem = CHECK_FILE, job.tasks[CHECK_FILE].subsystem
         elif should_look_ahead(tactics, deck, knows):
             index, subsystem = LOOK_AHEAD, job.tasks[LOOK_AHEAD].subsystem
@@ -205,12 +200,14 @@ def next_move_of_job(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge)
                 return Move.STOP, 0, 0
             index, subsystem = due, task.subsystem
     task = job.tasks[index]
-    must_load = flags.has(deck.loadable, task.utility) and not is_permitted(deck, task)
-    if deck.transfer > 0 and (must_load or task.effect == Effect.TRANSFER):  # Attack is still on its way.
-        return Move.WAIT, 0, 0
-    if must_load:
+    if flags.has(deck.loadable, task.utility) and not is_permitted(deck, task):
         return Move.SWAP_MEMORY, task.utility, 0
     return perform_when_ready(briefing, deck, knows, index, subsystem)
+
+
+def should_check_file(tactics: Tactics, knows: Knowledge) -> bool:
+    """One Data Bomb teaches anybody to look before they touch paydata."""
+    return (tactics.checks_files or (knows.at_paydata and knows.met_bomb)) and not knows.checked_file
 
 
 def should_look_ahead(tactics: Tactics, deck: Deck, knows: Knowledge) -> bool:

@@ -43,6 +43,7 @@ class Knowledge(State):
     paydata_waits: bool  # some is located that they have yet to turn to
     at_paydata: bool  # they are at work on a file
     found_all_paydata: bool
+    met_bomb: bool  # a Data Bomb has gone off
     storage_is_full: bool  # it has no room for even a small file
 
     # Chances of a success on the decker's own dice, in percent. The GM names a TN, but keeps the host's dice hidden.

@@ -8,8 +8,8 @@ from simcore.classic.vocabulary import Utility
 from simcore.engine import NONE, Settings
 from simcore.engine.declare.binding import assemble
 
-IN_A_HURRY = Utility.ATTACK, Utility.ARMOR, Utility.CAMO, Utility.SHIELD, Utility.RELOCATE, Utility.CLOAK
-"""When IC calls for these, there is little or no time to load them."""
+IN_A_HURRY = Utility.ARMOR, Utility.ATTACK, Utility.CAMO, Utility.SHIELD, Utility.RELOCATE, Utility.CLOAK
+"""When IC calls for these, there is little or no time to load them. Armor saves more runs than Attack, in less room."""
 
 
 class Load(Settings):
