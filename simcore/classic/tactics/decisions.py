@@ -14,6 +14,7 @@ from simcore.classic.job.tasks import (
     touches,
 )
 from simcore.classic.tactics.deck import STARTING_SETUP, Deck, can_attack, is_permitted
+from simcore.classic.tactics.greed import paydata_task, wants_more
 from simcore.classic.tactics.knowledge import Foe, Knowledge, Remedy
 from simcore.classic.tactics.leaving import would_come_back
 from simcore.classic.tactics.moves import (
@@ -35,9 +36,11 @@ from simcore.engine import NONE
 from simcore.support.plurals import counted
 
 
-def reconsider(tactics: Tactics, job: Job, knows: Knowledge, dice: Dice) -> None:
+def reconsider(tactics: Tactics, job: Job, deck: Deck, knows: Knowledge, dice: Dice) -> None:
     """Whether to stay, on what has just been learned."""
-    knows.leaving = knows.leaving or knows.icon_crashed or knows.done or gives_up(tactics, job, knows, dice)
+    is_content = knows.done and not wants_more(tactics, job, deck, knows)
+    dice.say("The decker stays for no more paydata." if is_content and job.greed and not knows.leaving else "")
+    knows.leaving = knows.leaving or knows.icon_crashed or is_content or gives_up(tactics, job, knows, dice)
 
 
 def decide(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge, dice: Dice) -> Decision:
@@ -61,7 +64,7 @@ def gives_up(tactics: Tactics, job: Job, knows: Knowledge, dice: Dice) -> bool:
         return False
     elif knows.data_lost:
         dice.say("The decker gives up: the data is gone.")
-    elif is_stuck(tactics, knows, tactics.tries) and not is_optional(tactics, job, knows):
+    elif is_stuck(tactics, knows, tactics.tries) and not (is_optional(tactics, job, knows) or has_other_file(knows)):
         dice.say(
             f"The decker gives up after {counted(knows.failures, 'failure')}."
             if knows.failures >= tactics.tries
@@ -108,6 +111,11 @@ def is_optional(tactics: Tactics, job: Job, knows: Knowledge) -> bool:
     return flags.has(job.openings, knows.task) and tactics.opening_tries != NONE and not knows.must_log_on
 
 
+def has_other_file(knows: Knowledge) -> bool:
+    """Of paydata, to turn to if this one is too well guarded."""
+    return knows.at_paydata and knows.paydata_waits and flags.has(knows.guarded, Subsystem.FILES)
+
+
 def goes_badly(tactics: Tactics, job: Job, knows: Knowledge) -> bool:
     """Of an opening operation."""
     shut = not (job.tasks[knows.task].on_grid or is_open(job, knows, knows.task))
@@ -117,7 +125,7 @@ def goes_badly(tactics: Tactics, job: Job, knows: Knowledge) -> bool:
 def would_rather_fight(tactics: Tactics, job: Job, deck: Deck, knows: Knowledge) -> bool:
     """Than get on with the job."""
     if tactics.response != Response.FIGHT or not can_attack(deck):
-        return False
+        return False  # Waiting under fire for Attack to load loses more jobs than pressing on.
     if knows.last_file_due and not (knows.would_hide_crash or knows.foe_is_black):
         return False  # A crash would only wake worse IC.
     if not tactics.account_first or deck.transfer > 0 or knows.must_log_on or knows.task == job.task_count:
@@ -165,6 +173,12 @@ def next_move_of_job(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge)
         return Move.DROP_OPENING, knows.task, 0
 
     index = due = LOG_ON if knows.must_log_on else knows.task
+    if knows.done:
+        if has_other_file(knows) and is_stuck(tactics, knows, tactics.tries):
+            return Move.SKIP_PAYDATA, 0, 0
+        if knows.paydata_waits and not knows.at_paydata:
+            return Move.TURN_TO_PAYDATA, 0, 0
+        index = due = paydata_task(knows)
     task = job.tasks[index]
     subsystem = task.subsystem
     if task.effect == Effect.JACK_OUT:
@@ -177,7 +191,7 @@ def next_move_of_job(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge)
             if not touching or knows.remedies[subsystem] == Remedy.CRASH:
                 return fight(tactics, deck, knows, knows.walls[subsystem])
             index = DECRYPT if knows.remedies[subsystem] == Remedy.DECRYPT else DISARM
-        elif touching and subsystem == Subsystem.FILES and tactics.checks_files and not knows.checked_file:
+        elif touching and subsystem == Subsystem.FILES and should_check_file(tactics, knows):
             index, subsystem = CHECK_FILE, job.tasks[CHECK_FILE].subsystem
         elif should_look_ahead(tactics, deck, knows):
             index, subsystem = LOOK_AHEAD, job.tasks[LOOK_AHEAD].subsystem
@@ -185,10 +199,15 @@ def next_move_of_job(briefing: Briefing, job: Job, deck: Deck, knows: Knowledge)
             if blocked:
                 return Move.STOP, 0, 0
             index, subsystem = due, task.subsystem
-    utility = job.tasks[index].utility
-    if flags.has(deck.reloadable, utility):
-        return Move.RELOAD, utility, 0
+    task = job.tasks[index]
+    if flags.has(deck.loadable, task.utility) and not is_permitted(deck, task):
+        return Move.SWAP_MEMORY, task.utility, 0
     return perform_when_ready(briefing, deck, knows, index, subsystem)
+
+
+def should_check_file(tactics: Tactics, knows: Knowledge) -> bool:
+    """One Data Bomb teaches anybody to look before they touch paydata."""
+    return (tactics.checks_files or (knows.at_paydata and knows.met_bomb)) and not knows.checked_file
 
 
 def should_look_ahead(tactics: Tactics, deck: Deck, knows: Knowledge) -> bool:
@@ -201,7 +220,7 @@ def fight(tactics: Tactics, deck: Deck, knows: Knowledge, foe: Foe) -> Decision:
     if not can_attack(deck):
         if deck.transfer > 0:
             return Move.WAIT, 0, 0
-        return Move.RELOAD if flags.has(deck.reloadable, Utility.ATTACK) else Move.STOP, Utility.ATTACK, 0
+        return Move.SWAP_MEMORY if flags.has(deck.loadable, Utility.ATTACK) else Move.STOP, Utility.ATTACK, 0
     if tactics.maneuver != Maneuver.NONE and not knows.maneuvered and not foe.outmaneuvered:  # They do not add up.
         return Move.MANEUVER, foe.icon, 0
     return Move.ATTACK, foe.icon, 0
