@@ -19,6 +19,7 @@ from simcore.classic.turns.survey import next_move
 from simcore.classic.vocabulary import Attribute, Exit, Utility
 from simcore.engine.choose.choices import Choices, Menu
 from simcore.engine.declare.binding import declared
+from simcore.engine.declare.records import is_series
 from simcore.request.question import check_question
 from simcore.support.notes import idle_in
 
@@ -335,6 +336,8 @@ def aims(settings, rules, trials):
 
 
 def values_of(field, rungs):
+    if is_series(field.type):
+        return ["none", "sleaze+attack+armor"]
     if field.type is not int:
         return [False, True] if field.type is bool else list(map(str, field.type))
     spread = np.linspace if (field.low, field.high) == (0, 100) else np.geomspace

@@ -314,7 +314,7 @@ def test_a_tar_baby_crashes_its_utility_until_it_is_reloaded():
     assert table.performs(0, 0, 2, 1)[2:] == [(7, 6), (6, 7)]
     assert (table.ice.status, table.run.deck.utilities[Utility.READ_WRITE], table.run.host.tally) == (Status.GONE, 0, 0)
     assert decision(table)[:2] == (Move.SWAP_MEMORY, Utility.READ_WRITE)
-    table.play(whole_run.reload, (), Utility.READ_WRITE)
+    table.play(whole_run.swap_memory, (), Utility.READ_WRITE)
     assert table.run.deck.transfer == 72
     table.turn_ends()
     assert table.run.deck.utilities[Utility.READ_WRITE] == 6

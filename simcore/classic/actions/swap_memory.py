@@ -64,9 +64,8 @@ def finish_loading(p: RunSettings, run: Run) -> None:
 def load_text(p: RunSettings) -> str:
     """For a replay, if anything that the run may call for is left out."""
     load = p.load
-    left_out = flags.difference(flags.union(load.stored, load.too_large), load.idle)
     loaded = [each for each in load.order if load.ratings[each]]
     names = ", ".join(titled(Utility(each)) for each in loaded)
-    others = ", ".join(titled(Utility(each)) for each in load.order if flags.has(left_out, each))
+    others = ", ".join(titled(Utility(each)) for each in load.order if flags.has(load.left_out(), each))
     used = sum(load.sizes[each] for each in loaded)
     return f"Loaded, {used:,} of {load.memory:,} Mp: {names or 'nothing'}. No room for {others}." if others else ""

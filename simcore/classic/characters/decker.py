@@ -114,7 +114,7 @@ class Decker(Character):
     slash: int = _extra("Slash utility")
     burn: int = _extra("Burn utility")
     relocate: int = _extra("Relocate utility, which runs at the MPCP if that is lower")
-    evaluate: int = _extra("Evaluate utility, for finding paydata")
+    evaluate: int = _extra("Evaluate utility, for finding paydata; it too runs at the MPCP if that is lower")
     subprocessor: Attributes = stat("the subprocessor to run", default="none")
     installed: Attributes = stat("subprocessors that the mode may activate, if none is named to run", default="none")
     mode: Attributes = stat(
@@ -135,8 +135,9 @@ class Decker(Character):
 
     @property
     def utilities(self) -> Annotated[tuple[int, ...], Utility]:
-        # A sheet that is built on a preset, with a smaller deck, need not know of the preset's Relocate.
+        # A sheet that is built on a preset, with a smaller deck, need not know of its Relocate and Evaluate.
         ratings = {Utility.NONE: 0, Utility.RELOCATE: min(self.relocate, self.mpcp)}
+        ratings[Utility.EVALUATE] = min(self.evaluate, self.mpcp)
         return tuple(ratings[each] if each in ratings else getattr(self, each.name.lower()) for each in Utility)
 
     def in_mode(self, mode: tuple[Attribute, ...]) -> "Decker":

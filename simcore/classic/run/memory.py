@@ -6,18 +6,21 @@ from simcore.both_eras import flags
 from simcore.classic.characters.decker import Decker
 from simcore.classic.characters.sizes import utility_sizes
 from simcore.classic.rulings.run import RunRules
-from simcore.classic.tactics.loading import Load
+from simcore.classic.run.first_load import Load
 from simcore.classic.vocabulary import Utility, titled
 from simcore.engine import NONE, Unused, because
 
 ENDLESS = 1 << 30
 
 
-def free_storage(rules: RunRules, decker: Decker, for_the_job: int) -> int:
-    """Storage holds every utility, loaded or not, and all that is downloaded. Source: SR3 p. 206, VR2.0."""
+def free_storage(rules: RunRules, decker: Decker, load: Load, for_the_job: int) -> int:
+    """Storage holds the utilities, loaded or not, and all that is downloaded. Source: SR3 p. 206, VR2.0.
+
+    Assumed: a decker who needs the room clears out utilities that the run has no use for.
+    """
     if decker.storage_memory == NONE or not rules.memory_limits:
         return ENDLESS
-    return decker.storage_memory - sum(utility_sizes(rules, decker)) - for_the_job
+    return decker.storage_memory - load.size_of_wanted() - for_the_job
 
 
 def memory_notes(rules: RunRules, decker: Decker, load: Load) -> Iterator[str]:
@@ -30,7 +33,7 @@ def memory_notes(rules: RunRules, decker: Decker, load: Load) -> Iterator[str]:
             yield f"{titled(utility)} is never run: active memory has no room for it beside tactics.loads_first."
     if flags.difference(load.stored, load.idle):
         yield "Not all the utilities that may be needed fit in active memory at once. A replay shows what is loaded."
-    if free_storage(rules, decker, 0) < 0:
+    if NONE < decker.storage_memory < sum(utility_sizes(rules, decker)):
         yield "The utilities take more storage memory than the deck has. They are played even so."
 
 

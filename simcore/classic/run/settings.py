@@ -52,8 +52,8 @@ from simcore.classic.rulings.run import RunRules
 from simcore.classic.rulings.security import HostChecks, Reset, Suppression
 from simcore.classic.rulings.sheaf import RatingTable
 from simcore.classic.rulings.turns import Reflexes, Refresh
+from simcore.classic.run.first_load import Load, first_load
 from simcore.classic.run.memory import free_storage, memory_notes, unused_memory
-from simcore.classic.tactics.loading import Load, first_load
 from simcore.classic.tactics.odds import DieOdds, odds_of_die
 from simcore.classic.tactics.settings import Briefing, Maneuver, NewMode, Relocating, Response, Tactics
 from simcore.classic.vocabulary import (
@@ -208,6 +208,7 @@ class RunSettings(LinkedRun):
             "fight_setup": NONE if tactics.fight_mode == NewMode.SAME else fighting,
             "leaving_setup": NONE if tactics.leaving_mode == NewMode.SAME else leaving,
             "can_relocate": self.can_relocate(),
+            "greed": self.greed(),
             "waiting_costs_tally": by_turns and rules.host_checks == HostChecks.TURN,
             "suppressing_costs_stealth": rules.suppression == Suppression.DETECTION_FACTOR,
         }
@@ -261,7 +262,7 @@ class RunSettings(LinkedRun):
                 sizes[task.utility] = 0
         memory = self.decker.active_memory if self.rules.memory_limits else NONE
         in_case = [each for stage in stages for each in stage._utilities_in_case()]
-        job = [Utility.ATTACK] if self.duel else [task.utility for task in tasks]
+        job = [Utility.ATTACK] if self.duel else [task.utility for task in (*tasks, self.upkeep()[LOG_OFF])]
         return first_load(memory, sizes, self.decker.utilities, self.tactics.loads_first, job, in_case)
 
     def whole_run(self) -> "RunSettings":
@@ -286,7 +287,7 @@ class RunSettings(LinkedRun):
     def free_storage(self) -> int:
         """Mp for paydata."""
         downloads = [task for task in self.plan() if task.effect == Effect.TRANSFER]
-        return free_storage(self.rules, self.decker, len(downloads) * self.file_size)
+        return free_storage(self.rules, self.decker, self.load, len(downloads) * self.file_size)
 
     def first_detection_factor(self) -> int:
         """Without Sleaze, if there is no room for it."""
@@ -394,6 +395,8 @@ class RunSettings(LinkedRun):
             )
         if self.decker.relocate > self.decker.mpcp:
             yield "Relocate is rated above the deck's MPCP, so it runs at the MPCP."
+        if self.decker.evaluate > self.decker.mpcp and self.greed():
+            yield "Evaluate is rated above the deck's MPCP, so it runs at the MPCP."
         if self.leaves_sensor_off():
             yield "These tactics leave the Sensor subprocessor and its mode off. tactics.margin=3 runs it."
 
@@ -491,8 +494,8 @@ class RunSettings(LinkedRun):
         used |= {"decker.cloak"} if tactics.maneuver else set()
         optional = {name for kind in KINDS.under(self.ruleset_variant).values() for name in kind.uses}
         optional |= {f"decker.{utility.name.lower()}" for utility in Utility}
-        if self.load.stored or self.load.too_large or self.greed():  # Its size may crowd out something else.
-            used |= {f"decker.{each.name.lower()}" for each in Utility if self._takes_room(each)}
+        if (load := self.load).left_out() or self.greed():  # Its size may crowd out something else.
+            used |= {f"decker.{each.name.lower()}" for each in Utility if not flags.has(load.idle, each)}
         yield from because("no operation or IC here calls for it", *optional - used)
         tested = {task.subsystem for task in done if not task.on_grid}
         tested |= {Subsystem.SLAVE} if Effect.DESTROY_NODE in effects else set()
@@ -537,10 +540,6 @@ class RunSettings(LinkedRun):
         yield from self._unused_by_greed()
         yield from unused_memory(self.rules, self.load, self.greed() > 0)
         yield from self._unused_by_mode() if self.has_modes() else unused_modes(self.rules)
-
-    def _takes_room(self, utility: Utility) -> bool:
-        """In active memory, ahead of some other; or in storage, where the paydata goes."""
-        return not flags.has(self.load.idle, utility) or (self.greed() > 0 and self.decker.storage_memory != NONE)
 
     def _unused_by_greed(self) -> Unused:
         if not self.may_stay():

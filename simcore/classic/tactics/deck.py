@@ -35,7 +35,7 @@ def is_permitted(deck: Deck, task: Task) -> bool:
     return Account.NONE < task.permitted <= deck.account
 
 
-def is_in_storage(deck: Deck, utility: Utility) -> bool:
+def is_in_storage(deck: Deck, utility: int) -> bool:
     """There was no room for it, as against its having crashed."""
     return flags.has(flags.difference(deck.loadable, deck.jammed), utility)
 

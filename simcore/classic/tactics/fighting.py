@@ -1,6 +1,6 @@
 """The decker's choices in a fight: which foe, how much of the pool, and what to suppress. All are assumed."""
 
-from simcore.both_eras.conditions import all_of, any_of
+from simcore.both_eras.conditions import all_of, any_of, only_if
 from simcore.classic.tactics.deck import Deck
 from simcore.classic.tactics.knowledge import Knowledge
 from simcore.classic.tactics.settings import Briefing, Tactics
@@ -37,5 +37,6 @@ def pool_for_action(tactics: Tactics, deck: Deck, knows: Knowledge, percent: int
 def wants_to_suppress(briefing: Briefing, deck: Deck, knows: Knowledge, detection_factor: int, crashed: bool) -> bool:
     """With only the logoff to come, a point of stealth is worth less than a crash on the tally."""
     too_dear = briefing.suppressing_costs_stealth and detection_factor <= briefing.tactics.least_stealth
-    worth_it = crashed and (knows.awaits_last_file or knows.leaving)
+    wants_no_more = knows.paydata_taken + only_if(knows.at_paydata, 1) >= briefing.greed
+    worth_it = crashed and ((knows.awaits_last_file and wants_no_more) or knows.leaving)
     return deck.suppressed < briefing.tactics.suppress and (worth_it or not too_dear)

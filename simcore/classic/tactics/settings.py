@@ -261,7 +261,7 @@ class Tactics(Settings):
         "the utilities to load first and never unload; those that the job needs come next",
         _LOADS | {"{}": "Keep {} loaded, and swap in the rest."},
         default="sleaze",
-        among=tuple(_LOADS),
+        among=lambda p: _LOADS if p.load.left_out() else (),
     )
     greed: int = _choice(
         "the most files of paydata to stay for, once the job is done",
@@ -388,5 +388,6 @@ class Briefing(Settings):
     fight_setup: int  # which of the deck's setups to switch to, or NONE
     leaving_setup: int
     can_relocate: bool
+    greed: int  # the most files of paydata to stay for on this host
     waiting_costs_tally: bool
     suppressing_costs_stealth: bool

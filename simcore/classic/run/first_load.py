@@ -25,6 +25,13 @@ class Load(Settings):
     passing: int  # the set of those that only the listed operations call for, and so are spent once those are done
     idle: int  # the set of those that nothing calls for
 
+    def left_out(self) -> int:
+        """The set of those that may be called for, and are not loaded."""
+        return flags.difference(flags.union(self.stored, self.too_large), self.idle)
+
+    def size_of_wanted(self) -> int:
+        return sum(self.sizes[each] for each in Utility if not flags.has(self.idle, each))
+
 
 def first_load(
     memory: int,
