@@ -25,7 +25,7 @@ def _told(others: Sequence[Sweep], variations: Sequence[Sweep], played: Sweep) -
     for path in dict.fromkeys((*sweep.fixed, *sweep.swept, *by_presets)):
         if not (why := _why_idle(sweep, path, plays_best)) or not _why_idle(played, path, False):
             continue
-        if all(_why_idle(each, path, plays_best) for each in variations):
+        if all(_why_idle(each, path, plays_best) for each in variations if path in each.fields):
             is_general = all(path in each.fields and _why_idle(each, path, plays_best) == why for each in others)
             yield f"{'' if is_general else _side(sweep, others)}{path} changes nothing: {why}."
     if rules := trying.never_called([played, sweep] if plays_best else [sweep]):

@@ -1,5 +1,6 @@
 """What an audit reports, and the situations that it searches."""
 
+from simcore.analyses.shop.trips import Errand
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -21,8 +22,8 @@ from simcore.engine.stats.metrics import Measure, measures
 from simcore.engine.stats.played import Played, worst_of
 
 IMPOSSIBLE, CERTAIN, DOMINATED, BACKFIRE, IDLE = "near-impossible", "near-certain", "dominated", "backfire", "idle stat"
-DOMINANT = "dominant"
-KINDS = IMPOSSIBLE, DOMINANT, DOMINATED, BACKFIRE, DEAD, IDLE, CLIFF, CERTAIN
+DOMINANT, MUST_BUY, NEVER_BOUGHT = "dominant", "must-buy", "never bought"
+KINDS = IMPOSSIBLE, DOMINANT, MUST_BUY, DOMINATED, NEVER_BOUGHT, BACKFIRE, DEAD, IDLE, CLIFF, CERTAIN
 QUICK_TRIALS = 1_000
 SEARCH_TRIALS = 100_000
 """An audit searches many situations for best play. A finding names its choices, and holds for those."""
@@ -60,6 +61,8 @@ class Finding:
     """For a task that is near-impossible, the one choice that helps most."""
     rival_plays: tuple[Choices, Choices] | None = None
     """For a dominant choice, best play without it and with it."""
+    errand: Errand | None = None
+    """For purchases, the trip to the shop that shows it."""
 
 
 class Suspect(NamedTuple):

@@ -1,5 +1,7 @@
 """Checks a request for `audit`, and joins its sums to its words and its chart."""
 
+from simcore.analyses.shop.catalogue import Purse, prices_for
+from simcore.analyses.shop.trips import Errand
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +29,8 @@ from simcore.support.shell import command_line
 if TYPE_CHECKING:
     import pandas as pd
 
+SHOPS_IN = "datasteal"
+
 
 class AuditResult(AuditSearch, Answer):
     def __init__(self, audited: Sequence[AuditedScenario], plays_best: bool, options: Options) -> None:
@@ -48,6 +52,7 @@ class AuditResult(AuditSearch, Answer):
 
 def plan(request: Audit, folder: Path) -> Callable[[Options], AuditResult]:
     audited, named, plays_best = [], listed(request.scenarios), is_best(request.play)
+    purse, has_purse = Purse.of(request.nuyen, request.karma), (request.nuyen, request.karma) != (None, None)
     if request.settings and not named:
         raise BadInput(f"{next(iter(request.settings))} is a setting of some scenario. Name the scenario to audit.")
     for each in listed(request.rules) or [None]:
@@ -63,8 +68,10 @@ def plan(request: Audit, folder: Path) -> Callable[[Options], AuditResult]:
                 continue
             built_in = ruleset is None or not (folder / str(ruleset)).is_file()
             typed = sweep.ruleset.name if built_in else str(folder / str(ruleset))
-            audited.append(AuditedScenario(sweep, typed, aim_of(sweep.scenario.outcome, request.aim)))
+            aim, shops = aim_of(sweep.scenario.outcome, request.aim), sweep.scenario.name == SHOPS_IN or (named and has_purse)
+            errand = Errand(sweep, prices_for(sweep, folder), aim, purse) if shops else None
+            audited.append(AuditedScenario(sweep, typed, aim, errand))
     if not audited:
         raise BadInput("With its usual settings, no scenario calls these house rules. Name one, with its settings.")
-    point_out([each.sweep for each in audited])
+    point_out([each.sweep for each in audited], [each.errand.prices for each in audited if each.errand])
     return lambda options: AuditResult(audited, plays_best, options)

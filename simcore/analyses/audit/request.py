@@ -1,5 +1,6 @@
 """The arguments of `audit`."""
 
+from simcore.analyses.shop.request import karma_option, nuyen_option
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -19,7 +20,8 @@ from simcore.request.arguments import Given, Rules, ScenarioName
 class Audit(Request):
     """Search a ruleset for dominant strategies, dominated choices, dead points, cliffs and walls.
 
-    It covers some `scenarios`, or all that the `rules` can play. The table has a row for each finding.
+    It covers some `scenarios`, or all that the `rules` can play. In a datasteal it also shops, for what every good
+    basket holds and what none does; with `nuyen` or `karma`, in each named scenario. The table has a row for each finding.
     """
 
     title, heading = "Look for flaws", "Aim"
@@ -32,3 +34,5 @@ class Audit(Request):
     rules: Rules = rules_option()
     play: str | None = play_option()
     aim: str | None = aim_option()
+    nuyen: int | str | None = nuyen_option()
+    karma: int | str | None = karma_option()

@@ -1,11 +1,12 @@
 """Searches scenarios for faults: a quick look at many cells, then fresh trials for whatever looked wrong."""
 
+from simcore.analyses.shop.trips import Errand
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from simcore.analyses.audit import dominant, dominated, upgrades, walls
+from simcore.analyses.audit import dominant, dominated, purchases, upgrades, walls
 from simcore.analyses.audit.findings import DOMINATED, KINDS, Finding, Survey
 from simcore.engine.choose.choices import Menu
 from simcore.engine.choose.contest import Aim
@@ -31,6 +32,7 @@ class AuditedScenario(NamedTuple):
     rules: str
     """Its ruleset, as a command would name it."""
     aim: Aim
+    errand: Errand | None = None
 
 
 class AuditSearch:
@@ -41,8 +43,9 @@ class AuditSearch:
         self._typed = {sweep: each.rules for sweep, each in zip(sweeps, audited, strict=True)}
         suspects, found = [], list[Finding]()
         with progress.task("Searching", len(sweeps), "scenarios") as task:
-            for survey in self.surveys:
+            for survey, own in zip(self.surveys, audited, strict=True):
                 suspects += [each for kind in (walls, dominant, dominated, upgrades) for each in kind.suspects(survey)]
+                suspects += purchases.suspects(survey, own.errand)
                 task.advance()
         self.cells = sum(survey.cells for survey in self.surveys)
         # Only the fresh trials can make a finding, so only their comparisons need allowing for.
@@ -91,10 +94,13 @@ class AuditSearch:
         ]
 
     def command(self, finding: Finding) -> str:
-        """What to type to see a finding's evidence again, to the last digit."""
+        """What to type to see a finding's evidence again: to the last digit, or for purchases from a longer search."""
         sweep, path, own = finding.sweep, finding.setting, origin(finding.sweep.scenario)
         settings, varying = sweep.fixed | finding.situation, list[str]()
-        if finding.rival_plays:
+        if errand := finding.errand:
+            varying = ["--nuyen", str(errand.purse.nuyen), "--karma", str(errand.purse.karma)]
+            varying += ["--aim", errand.aim.as_typed(), *(["--play", "best"] if sweep.choices else [])]
+        elif finding.rival_plays:
             without, best = finding.rival_plays
             default = Menu(getattr(sweep, "ordinary", sweep), finding.situation | without).defaults[path]
             settings |= without
@@ -106,7 +112,7 @@ class AuditSearch:
             settings.pop(path, None)
             others = finding.values if finding.kind == DOMINATED else [finding.labels[finding.at]]
             varying = ["--vary", f"{path}={_listed([finding.labels[finding.against], *others])}"]
-        words = ["compare" if varying else "odds", own.name if own else sweep.scenario.name]
+        words = ["shop" if errand else "compare" if varying else "odds", own.name if own else sweep.scenario.name]
         words += [*_settings(settings), *varying, "--rules", self._typed[sweep]]
         if finding.trials:
             words += ["--method", "simulate"] if sweep.scenario.enumerable else []

@@ -1,9 +1,10 @@
 """An audit in words: each finding with its evidence, and the command that shows it again."""
 
+from simcore.both_eras.shopping import price_words
 from collections import Counter
 
 from simcore.analyses.audit import dominated, walls
-from simcore.analyses.audit.findings import BACKFIRE, CERTAIN, DOMINANT, DOMINATED, IDLE, IMPOSSIBLE, Finding
+from simcore.analyses.audit.findings import BACKFIRE, CERTAIN, DOMINANT, DOMINATED, IDLE, IMPOSSIBLE, MUST_BUY, NEVER_BOUGHT, Finding
 from simcore.analyses.audit.search import AuditSearch
 from simcore.analyses.ladders import CLIFF, DEAD
 from simcore.engine.stats.intervals import Estimate
@@ -16,6 +17,8 @@ from simcore.support.plurals import counted
 NOUNS = {
     IMPOSSIBLE: "near-impossible task",
     DOMINANT: "dominant strategy",
+    MUST_BUY: "must-buy",
+    NEVER_BOUGHT: "poor buy",
     DOMINATED: "dominated choice",
     BACKFIRE: "backfiring upgrade",
     DEAD: "dead point",
@@ -30,7 +33,7 @@ def grouped(findings: list[Finding]) -> list[list[Finding]]:
     groups: dict[str, list[Finding]] = {}
     for each in findings:
         rival = each.labels[each.against or 0] if each.kind == DOMINATED else None
-        detail = [each.values, rival] if each.kind in (IMPOSSIBLE, CERTAIN, DOMINANT, DOMINATED) else []
+        detail = [each.values, rival] if each.kind in (IMPOSSIBLE, CERTAIN, DOMINANT, DOMINATED, MUST_BUY) else []
         fault = repr([each.sweep.ruleset.name, each.kind, each.setting or each.sweep, detail])
         groups.setdefault(fault, []).append(each)
     return list(groups.values())
@@ -61,7 +64,8 @@ def blocks(audit: AuditSearch) -> list[Block]:
     method += (
         f" 'As good as' means within {dominated.TOLERANCE:.0%}{unseen}. Each finding leaves the other choices at "
         "their defaults or, under best play, at the best for its presets. It "
-        "weighs no cost that the metrics do not measure, such as a point of Edge or a price."
+        "weighs no cost that the metrics do not measure, such as a point of Edge. Only purchases have a price, and they "
+        "are judged for the question's own decker and host."
     )
     return [*found, *method_and_notes(method, *caveats(audit))]
 
@@ -100,6 +104,14 @@ def sentence(finding: Finding) -> str:
     before, after = typed(finding.labels[finding.against]), typed(finding.labels[finding.at])
     theirs = _figure(finding, finding.evidence, finding.against)
     among = f"the {finding.situations} situations tried" if finding.situations > 1 else "the default situation"
+    if finding.errand:
+        size = difference(finding.difference, finding.error, finding.measure.is_in_points, not finding.trials)
+        purse, wares = price_words(finding.errand.purse), joined(finding.values, 99, last="or")
+        if finding.kind == MUST_BUY:
+            text = f"For {purse}, every good basket found holds {wares}."
+            return f"{text} The best has {name} at {ours}, and the best without it at {theirs}: {size}."
+        text = f"For {purse} or less, no good basket found holds {wares}, though the job can use each."
+        return f"{text} The best of those alone, {after}, takes {name} from {theirs} to {ours}: {size}."
     if finding.kind == DOMINANT:
         size = difference(finding.difference, finding.error, finding.measure.is_in_points, not finding.trials)
         pairings = f" in {finding.shown_in} of the {finding.situations} pairings where it gains"

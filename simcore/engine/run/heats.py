@@ -23,6 +23,7 @@ class Stream(Enum):
     # Each of these belongs to the analysis that it starts with.
     SOLVE = range(1, 5)
     AUDIT = range(1, 2)
+    SHOP = range(3001, 3101)
     SOBOL_FIRST_HALF = range(1, 9)
     SOBOL_SECOND_HALF = range(9, 17)
     TUNE_ROUGH = range(500, 518, 3)

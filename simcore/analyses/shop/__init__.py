@@ -1,0 +1,1 @@
+"""What a decker should buy next."""
