@@ -65,7 +65,9 @@ def test_a_preset_could_exist(preset):
 @pytest.mark.parametrize(
     ("memory", "settings", "expected"),
     [
-        (288, {}, "sleaze deception browse read-write"),
+        (288, {"decker.armor": 0}, "sleaze deception browse read-write"),
+        (291, {}, "sleaze armor deception browse"),
+        (254, {}, "sleaze deception browse camo"),
         (363, {}, "sleaze deception browse read-write armor"),
         (288, {"tactics.loads_first": "sleaze+attack"}, "sleaze attack browse"),
         (180, {"tactics.loads_first": "none"}, "deception browse read-write"),
@@ -79,12 +81,14 @@ def test_the_first_load_is_what_the_job_needs(memory, settings, expected):
 
 
 def test_one_load_serves_linked_hosts():
-    first, last = settings_of("datasteal", {"host": "easy+easy", "decker.active_memory": 288}).stages()
+    first, last = settings_of(
+        "datasteal", {"host": "easy+easy", "decker.active_memory": 288, "decker.armor": 0}
+    ).stages()
     assert loaded(first.load.ratings) == loaded(last.load.ratings) == {"sleaze", "deception", "browse", "read-write"}
 
 
 def test_a_swap_unloads_what_is_spent_and_waits_for_the_upload():
-    table = Table(operations="locate-file+edit-slave+download-data", decker__active_memory=291, decker__io=50)
+    table = Table(operations="locate-file+edit-slave+download-data", decker__active_memory=291, decker__armor=0)
     deck = table.run.deck
     assert loaded(deck.utilities) == {"sleaze", "browse", "spoof", "read-write"}
     table.run.progress.task += 1

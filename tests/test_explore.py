@@ -9,8 +9,6 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from jupyterlab.labapp import LabApp
-from simcore.lab.controls import Control
-from simcore.lab.exploration import Exploration
 from support import estimates, settings_of
 
 import simcore
@@ -18,6 +16,8 @@ from simcore.cli.main import cli
 from simcore.engine.declare.records import packed
 from simcore.engine.run.options import options
 from simcore.lab import jupyter, labels
+from simcore.lab.controls import Control
+from simcore.lab.exploration import Exploration
 from simcore.request.catalog import scenarios
 from simcore.request.question import check_question
 from simcore.support import progress, progress_bar

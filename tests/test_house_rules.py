@@ -213,9 +213,8 @@ def test_a_helper_in_a_subfolder_is_read_again_and_saved(tmp_path, line, factor)
 
 
 def test_an_edited_rule_gets_a_search_of_its_own(tmp_path):
-    from simcore.lab.exploration import Exploration
-
     from simcore.engine.run.options import options
+    from simcore.lab.exploration import Exploration
 
     def sliders():
         return Exploration("datasteal", {}, tmp_path / "mine.py", "success", options(trials=2000), "best")

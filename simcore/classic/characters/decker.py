@@ -25,6 +25,7 @@ STEALTH = (
 )
 """All that Detection Factor depends on."""
 
+_UTILITY_FIELDS = [each.name.lower() for each in Utility if each != Utility.NONE]
 _OF_MODES = (
     *("decker.mode", "decker.cuts", "decker.subprocessor", "decker.installed"),
     *("tactics.fight_mode", "tactics.leaving_mode", "tactics.margin", "tactics.second_maneuver"),
@@ -41,9 +42,9 @@ def _extra(help: str, high: int = MOST_RATING) -> Any:
     return stat(help, 0, high, default=0, better="higher")
 
 
-def _of_deck(name: str, help: str, low: int, high: int, optional: bool = False) -> Any:
+def _of_deck(name: str, help: str, low: int, high: int, **extras: Any) -> Any:
     """A rating that follows the stock deck, unless it is given."""
-    return stat(help, low, high, default=lambda decker: getattr(decker.deck, name), optional=optional, better="higher")
+    return stat(help, low, high, default=lambda decker: getattr(decker.deck, name), better="higher", **extras)
 
 
 def _stock_mpcp(decker: "Decker") -> int:
@@ -93,8 +94,10 @@ class Decker(Character):
     response: int = _of_deck("response", "levels of Response Increase", 0, 10)
     dni: bool = stat("runs on pure DNI", default=False, better="higher")
     io: int = _of_deck("io", "I/O speed, in Mp a turn", 1, 100_000)
-    active_memory: int = _of_deck("active_memory", "active memory in Mp; none for no limit", 1, MOST_MP, True)
-    storage_memory: int = _of_deck("storage_memory", "storage memory in Mp; none for no limit", 1, MOST_MP, True)
+    active_memory: int = _of_deck("active_memory", "active memory in Mp; none for no limit", 1, MOST_MP, optional=True)
+    storage_memory: int = _of_deck(
+        "storage_memory", "storage memory in Mp; none for no limit", 1, MOST_MP, optional=True
+    )
     attack: int = _extra("Attack utility")
     attack_level: Level = stat("damage level of the Attack utility", default=Level.M, reader=read_level)
     armor: int = _extra("Armor utility")
@@ -136,9 +139,10 @@ class Decker(Character):
     @property
     def utilities(self) -> Annotated[tuple[int, ...], Utility]:
         # A sheet that is built on a preset, with a smaller deck, need not know of its Relocate and Evaluate.
-        ratings = {Utility.NONE: 0, Utility.RELOCATE: min(self.relocate, self.mpcp)}
-        ratings[Utility.EVALUATE] = min(self.evaluate, self.mpcp)
-        return tuple(ratings[each] if each in ratings else getattr(self, each.name.lower()) for each in Utility)
+        ratings = [0, *(getattr(self, name) for name in _UTILITY_FIELDS)]
+        for each in (Utility.RELOCATE, Utility.EVALUATE):
+            ratings[each] = min(ratings[each], self.mpcp)
+        return tuple(ratings)
 
     def in_mode(self, mode: tuple[Attribute, ...]) -> "Decker":
         """With the usual cuts."""

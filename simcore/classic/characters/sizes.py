@@ -1,6 +1,7 @@
 """How much memory a decker's utilities take."""
 
-from typing import Protocol
+from functools import lru_cache
+from typing import NamedTuple, Protocol
 
 from simcore.classic.characters.decker import Decker
 from simcore.classic.vocabulary import Level, Utility
@@ -10,6 +11,11 @@ from simcore.support.files import key
 class Sizes(Protocol):
     """Any rules that have the table [utility_sizes]."""
 
+    @property
+    def utility_sizes(self) -> tuple[int, ...]: ...
+
+
+class _Table(NamedTuple):
     utility_sizes: tuple[int, ...]
 
 
@@ -24,5 +30,9 @@ def program_size(program: Utility | str, rating: int, rules: Sizes, attack_level
 
 def utility_sizes(rules: Sizes, decker: Decker) -> tuple[int, ...]:
     """Of each Utility, which is 0 for one that the decker lacks."""
-    ratings = zip(Utility, decker.utilities, strict=True)
-    return tuple(program_size(utility, rating, rules, decker.attack_level) for utility, rating in ratings)
+    return _sizes(_Table(rules.utility_sizes), decker.utilities, decker.attack_level)
+
+
+@lru_cache(maxsize=256)  # The cells of a sweep share their rules, and mostly their decker.
+def _sizes(rules: _Table, ratings: tuple[int, ...], attack_level: Level) -> tuple[int, ...]:
+    return tuple(program_size(each, rating, rules, attack_level) for each, rating in zip(Utility, ratings, strict=True))

@@ -1,6 +1,7 @@
 """What the decker loads before the run, and in which order they would give it up. All of it is assumed."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Annotated
 
 from simcore.both_eras import flags
@@ -24,30 +25,35 @@ class Load(Settings):
     too_large: int  # the set of those that do not fit beside the ones that are kept
     passing: int  # the set of those that only the listed operations call for, and so are spent once those are done
     idle: int  # the set of those that nothing calls for
+    wanted_size: int  # Mp of all the others
 
     def left_out(self) -> int:
         """The set of those that may be called for, and are not loaded."""
         return flags.difference(flags.union(self.stored, self.too_large), self.idle)
 
-    def size_of_wanted(self) -> int:
-        return sum(self.sizes[each] for each in Utility if not flags.has(self.idle, each))
 
-
+@lru_cache(maxsize=256)  # Most cells of a sweep or a search share one.
 def first_load(
     memory: int,
-    sizes: Sequence[int],
-    ratings: Sequence[int],
-    first: Sequence[Utility],
-    for_the_job: Sequence[Utility],
-    in_case: Sequence[Utility],
+    sizes: tuple[int, ...],
+    ratings: tuple[int, ...],
+    first: tuple[Utility, ...],
+    for_the_job: tuple[Utility, ...],
+    in_case: tuple[Utility, ...],
 ) -> Load:
-    """Those named `first` are kept. Then come the job's, Sleaze, those that IC may call for, and idle ones."""
+    """Those named `first` are kept. Then come the job's, Sleaze, those that IC may call for, and idle ones.
+
+    Armor goes ahead of the job's if each of those can be swapped in beside it: a swap costs less than a hit.
+    """
     memory = sum(sizes) if memory == NONE else memory
-    urgent = [each for each in IN_A_HURRY if each in in_case]
-    wanted = [*first, *for_the_job, Utility.SLEAZE, *urgent, *in_case]
-    order = tuple(dict.fromkeys([*wanted, *Utility]))
-    kept, loaded = _fitting(dict.fromkeys(first), sizes, memory), _fitting(order, sizes, memory)
+    kept = _fitting(dict.fromkeys(first), sizes, memory)
     room = memory - sum(sizes[each] for each in kept)
+    largest = max((sizes[each] for each in for_the_job if each not in kept), default=0)
+    armor = [Utility.ARMOR] if Utility.SLEAZE in kept and sizes[Utility.ARMOR] + largest <= room else []
+    urgent = [each for each in IN_A_HURRY if each in in_case]
+    wanted = [*first, *armor, *for_the_job, Utility.SLEAZE, *urgent, *in_case]
+    order = tuple(dict.fromkeys([*wanted, *Utility]))
+    loaded = _fitting(order, sizes, memory)
     too_large = {each for each in Utility if each not in kept and sizes[each] > room}
     sets = {
         "kept": kept,
@@ -57,7 +63,8 @@ def first_load(
         "idle": set(Utility) - set(wanted),
     }
     at_first = tuple(ratings[each] if each in loaded else 0 for each in Utility)
-    load = {"memory": memory, "sizes": tuple(sizes), "order": order, "ratings": at_first}
+    load = {"memory": memory, "sizes": sizes, "order": order, "ratings": at_first}
+    load["wanted_size"] = sum(sizes[each] for each in set(wanted))
     return assemble(Load, load | {name: flags.of(own) for name, own in sets.items()})
 
 

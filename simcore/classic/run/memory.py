@@ -20,7 +20,7 @@ def free_storage(rules: RunRules, decker: Decker, load: Load, for_the_job: int) 
     """
     if decker.storage_memory == NONE or not rules.memory_limits:
         return ENDLESS
-    return decker.storage_memory - load.size_of_wanted() - for_the_job
+    return decker.storage_memory - load.wanted_size - for_the_job
 
 
 def memory_notes(rules: RunRules, decker: Decker, load: Load) -> Iterator[str]:
@@ -28,7 +28,7 @@ def memory_notes(rules: RunRules, decker: Decker, load: Load) -> Iterator[str]:
         return
     if decker.active_memory == NONE:
         yield "No active memory is given, so it has no limit. Give decker.active_memory, or a stock deck."
-    for utility in Utility:
+    for utility in Utility if load.too_large else ():
         if flags.has(flags.difference(load.too_large, load.idle), utility):
             yield f"{titled(utility)} is never run: active memory has no room for it beside tactics.loads_first."
     if flags.difference(load.stored, load.idle):

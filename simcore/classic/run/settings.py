@@ -263,7 +263,9 @@ class RunSettings(LinkedRun):
         memory = self.decker.active_memory if self.rules.memory_limits else NONE
         in_case = [each for stage in stages for each in stage._utilities_in_case()]
         job = [Utility.ATTACK] if self.duel else [task.utility for task in (*tasks, self.upkeep()[LOG_OFF])]
-        return first_load(memory, sizes, self.decker.utilities, self.tactics.loads_first, job, in_case)
+        return first_load(
+            memory, tuple(sizes), self.decker.utilities, self.tactics.loads_first, tuple(job), tuple(in_case)
+        )
 
     def whole_run(self) -> "RunSettings":
         return vars(self).get("_whole", self)
@@ -538,7 +540,7 @@ class RunSettings(LinkedRun):
         yield from unused_opposition(self.rules)
         yield from self._unused_choices()
         yield from self._unused_by_greed()
-        yield from unused_memory(self.rules, self.load, self.greed() > 0)
+        yield from unused_memory(self.rules, load, self.greed() > 0)
         yield from self._unused_by_mode() if self.has_modes() else unused_modes(self.rules)
 
     def _unused_by_greed(self) -> Unused:
