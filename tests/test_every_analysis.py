@@ -51,6 +51,7 @@ SECTIONS = {
     "sensitivity": 'scenario = "tn-test"\n[[section]]\nanalysis = "sensitivity"\nscenario = "tn-test"\nglobal = true',
     "playbook": 'scenario = "refactor"',
     "tune": 'scenario = "refactor"\ntargets = "success>=90%"\nvary = { candidates = "any" }',
+    "shop": 'scenario = "refactor"\nsettings = { decker = "rookie" }\nkarma = 10',
     "audit": 'scenario = "tn-test"',
     "convert": 'table = "tests"',
     "replay": 'scenario = "tn-test"',

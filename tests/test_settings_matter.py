@@ -44,6 +44,10 @@ SITUATIONS = [
     _RASH | {"ic": "Sparky-9 + Security Decker"},
     _RASH | {"ic": "Blaster-6", "host": "average"},
     _RASH | {"ic": "Killer-6 + Tar Baby-9"},
+    {"buy": "transys-highlander+willpower-7", "rules.deck_modes": "matrix"},
+    {"buy": "masking-subprocessor+computer", "rules.deck_modes": "matrix"},
+    {"buy": "masking"},
+    {"buy": "edge+intuition"},
     {"effect": "embed", "attempts": 7},
     {"effect": "delay-alert"},
     {"pool": 2, "edge_use": "push", "in_a_row": 1},
@@ -277,5 +281,6 @@ def test_every_analysis_points_one_out(name):
     }
     subject = "tests" if name == "convert" else "refactor"
     given = {"modern.rules.search_hours" if name == "convert" else "rules.search_hours": 3}
+    given |= {"decker": "rookie"} if name == "shop" else {}
     result = getattr(simcore, name)(subject, given, **own.get(name, {}))
     assert " ".join(repr(result).split()).count("rules.search_hours changes nothing") == 1

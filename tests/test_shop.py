@@ -13,7 +13,9 @@ STEAL = {"decker": "street", "host": "average"}
 
 
 def bill(buy, rules="sr3", **settings):
-    return settings_of("price", {"buy": buy} | {name.replace("__", "."): own for name, own in settings.items()}, rules).listed_bill()
+    return settings_of(
+        "price", {"buy": buy} | {name.replace("__", "."): own for name, own in settings.items()}, rules
+    ).listed_bill()
 
 
 @pytest.mark.parametrize(
@@ -47,7 +49,10 @@ def test_new_utilities_bring_the_storage_that_they_need():
     cell = settings_of("price", {"buy": "burn-8"}, "sr3")
     lacking = sum(utility_sizes(cell.rules, cell.decker)) + 1280 - 2000
     own = cell.listed_bill()
-    assert (own.nuyen, own.settings) == (1280 * 500 + 6 * lacking, {"decker.burn": 8, "decker.storage_memory": 2000 + lacking})
+    assert (own.nuyen, own.settings) == (
+        1280 * 500 + 6 * lacking,
+        {"decker.burn": 8, "decker.storage_memory": 2000 + lacking},
+    )
 
 
 def test_two_points_of_intelligence_are_one_of_reaction():
@@ -58,14 +63,28 @@ def test_two_points_of_intelligence_are_one_of_reaction():
     ("buy", "nuyen", "karma", "changed"),
     [
         ("hacking-8", 0, 14 + 16, {"hacking": 8}),
-        ("intuition+edge+specialized-in-hosts", 0, 30 + 20 + 7, {"intuition": 6, "edge": 4, "specializations": "hosts"}),
+        (
+            "intuition+edge+specialized-in-hosts",
+            0,
+            30 + 20 + 7,
+            {"intuition": 6, "edge": 4, "specializations": "hosts"},
+        ),
         ("exploit-for-armor", 250, 0, {"programs": "browse+stealth+biofeedback-filter+exploit"}),
-        ("sony-ciy-720", 345_000, 0, {"device_rating": 4, "sleaze": 7, "firewall": 6, "data_processing": 5, "attack": 4}),
+        (
+            "sony-ciy-720",
+            345_000,
+            0,
+            {"device_rating": 4, "sleaze": 7, "firewall": 6, "data_processing": 5, "attack": 4},
+        ),
     ],
 )
 def test_modern_prices(buy, nuyen, karma, changed):
     own = bill(buy, "modern")
-    assert (own.nuyen, own.karma, own.settings) == (nuyen, karma, {f"decker.{name}": each for name, each in changed.items()})
+    assert (own.nuyen, own.karma, own.settings) == (
+        nuyen,
+        karma,
+        {f"decker.{name}": each for name, each in changed.items()},
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,7 +127,9 @@ def exhaustive(scenario, settings, rules, purse, offers, metric, trials):
         except simcore.Impossible:
             continue
         if own.nuyen <= purse[0] and own.karma <= purse[1]:
-            (found[buy],) = estimates(scenario, settings | own.settings, rules=rules, metrics=metric, trials=trials, seed=99).values()
+            (found[buy],) = estimates(
+                scenario, settings | own.settings, rules=rules, metrics=metric, trials=trials, seed=99
+            ).values()
     return found
 
 
@@ -117,30 +138,71 @@ def ratings(ware, low, high):
 
 
 CATALOGUES = {
-    "exact": ("system-test", {"decker": "rookie", "host": "average"}, "sr3", [ratings("sleaze", 5, 6), ratings("deception", 6, 6), ratings("computer", 6, 8), ratings("intelligence", 6, 7)]),
-    "classic": ("datasteal", STEAL, "sr3", [ratings("browse", 7, 8), ratings("deception", 7, 8), ratings("read-write", 7, 8), ratings("computer", 7, 8), ratings("willpower", 6, 6)]),
-    "modern": ("datasteal", STEAL, "modern", [ratings("hacking", 7, 8), ratings("computer", 7, 8), ratings("edge", 4, 4), ["specialized-in-hosts"], ["specialized-in-files"], ratings("willpower", 5, 5)]),
-}  # fmt: skip
+    "exact": (
+        "system-test",
+        {"decker": "rookie", "host": "average"},
+        "sr3",
+        [ratings("sleaze", 5, 6), ratings("deception", 6, 6), ratings("computer", 6, 8), ratings("intelligence", 6, 7)],
+    ),
+    "classic": (
+        "datasteal",
+        STEAL,
+        "sr3",
+        [
+            ratings("browse", 7, 8),
+            ratings("deception", 7, 8),
+            ratings("read-write", 7, 8),
+            ratings("computer", 7, 8),
+            ratings("willpower", 6, 6),
+        ],
+    ),
+    "modern": (
+        "datasteal",
+        STEAL,
+        "modern",
+        [
+            ratings("hacking", 7, 8),
+            ratings("computer", 7, 8),
+            ratings("edge", 4, 4),
+            ["specialized-in-hosts"],
+            ["specialized-in-files"],
+            ratings("willpower", 5, 5),
+        ],
+    ),
+}
 
 
 def regret(name, purse, seed, trials):
     scenario, settings, rules, offers = CATALOGUES[name]
     only = [each[0].removeprefix("specialized-in-").rstrip("-0123456789") for each in offers]
     nuyen, karma = purse
-    best = simcore.shop(scenario, settings, rules=rules, nuyen=nuyen, karma=karma, only=only, aim="success", seed=seed).table.iloc[0]
-    (ours,) = estimates(scenario, settings | best["purchases"], rules=rules, metrics="success", trials=trials, seed=99).values()
+    best = simcore.shop(
+        scenario, settings, rules=rules, nuyen=nuyen, karma=karma, only=only, aim="success", seed=seed
+    ).table.iloc[0]
+    (ours,) = estimates(
+        scenario, settings | best["purchases"], rules=rules, metrics="success", trials=trials, seed=99
+    ).values()
     return max(exhaustive(scenario, settings, rules, purse, offers, "success", trials).values()) - ours
 
 
 @pytest.mark.full_search
-@pytest.mark.parametrize(("name", "purse"), [("exact", (25_000, 20)), ("exact", (15_000, 30)), ("classic", (75_000, 10)), ("modern", (0, 28))])
+@pytest.mark.parametrize(
+    ("name", "purse"),
+    [("exact", (25_000, 20)), ("exact", (15_000, 30)), ("classic", (75_000, 10)), ("modern", (0, 28))],
+)
 def test_it_comes_within_half_a_point_of_exhaustive_search(name, purse):
     assert regret(name, purse, 1, 100_000) <= 0.005
 
 
 @pytest.mark.slow
 @pytest.mark.full_search
-@pytest.mark.parametrize(("name", "purse"), [*(("classic", each) for each in product((35_000, 100_000, 150_000), (7, 19))), *(("modern", (0, each)) for each in (14, 21, 35, 45))])
+@pytest.mark.parametrize(
+    ("name", "purse"),
+    [
+        *(("classic", each) for each in product((35_000, 100_000, 150_000), (7, 19))),
+        *(("modern", (0, each)) for each in (14, 21, 35, 45)),
+    ],
+)
 def test_and_so_with_other_purses_and_seeds(name, purse):
     assert regret(name, purse, sum(purse), 500_000) <= 0.005
 
@@ -157,7 +219,9 @@ def test_every_row_is_legal_paid_for_and_gives_its_odds_as_settings(rules, nuyen
         own = bill(row.buy, rules)
         assert (own.nuyen, own.karma, own.settings) == (row.nuyen, row.karma, row.purchases)
         assert (row.nuyen <= nuyen, row.karma <= 20) == (True, True)
-        again = estimates("datasteal", STEAL | {"host": "hard"} | row.purchases, rules=rules, metrics="success", trials=3000)
+        again = estimates(
+            "datasteal", STEAL | {"host": "hard"} | row.purchases, rules=rules, metrics="success", trials=3000
+        )
         assert again["success"] == row.estimate
     assert len({each.action for each in result.advice()}) > 1
 
@@ -191,7 +255,9 @@ def test_bad_input(scenario, given, message):
 
 
 def test_an_audit_finds_what_is_a_must_and_what_is_never_bought(tmp_path):
-    (rules := tmp_path / "cheap.toml").write_text('base = "sr3"\n[utility_sizes]\ndeception = 0\n[karma_prices]\nattribute = 2000')
+    (rules := tmp_path / "cheap.toml").write_text(
+        'base = "sr3"\n[utility_sizes]\ndeception = 0\n[karma_prices]\nattribute = 2000'
+    )
     table = simcore.audit("system-test", {"decker": "street", "host": "hard"}, rules=rules, nuyen=1000, karma=7).table
     assert "Deception" in list(table[table["kind"] == MUST_BUY]["value"])
     assert all("Deception" not in each for each in table[table["kind"] == NEVER_BOUGHT]["value"])

@@ -32,7 +32,7 @@ class Ware(NamedTuple):
     title: str
     kind: str
     offers: Callable[[Any, Any], Iterable[Offer]]
-    """Given the scenario's settings, and the decker with what the wares before it have brought. The least comes first."""
+    """Given the scenario's settings, and the decker with the wares before it. The least comes first."""
     is_deck: bool = False
     """What else can be bought, and for how much, depends on it."""
     is_needed: bool = False
@@ -95,7 +95,7 @@ class Purchases(Settings):
         raise NotImplementedError
 
     def bill_for(self, basket: Mapping[str, str]) -> Bill:
-        """`basket` has an offer's name for some wares. One that is no longer made, after those before it, is left out."""
+        """`basket` has an offer's name for some wares. One that those before it rule out is left out."""
         bought, decker = {}, vars(self)["decker"]
         for ware in (each for each in self.wares if each.is_needed or each.name in basket):
             offers = ware.offers(self, decker)
@@ -111,8 +111,8 @@ class Purchases(Settings):
             decker = twin(decker, **bought[ware.name].stats) if ware.name in bought else decker
 
     def listed_bill(self) -> Bill:
-        wanted, basket = [word(each) for each in vars(self)["buy"].name.split("+") if word(each) != "none"], {}
-        known = []
+        wanted = [word(each) for each in vars(self)["buy"].name.split("+") if word(each) != "none"]
+        basket, known = dict[str, str](), list[str]()
         for ware in (each for each in self.wares if not each.is_needed and wanted):
             names = [each.name for each in dict(self.on_offer(basket))[ware]]
             known += names
@@ -141,7 +141,9 @@ class Purchases(Settings):
             return iter(())
         read = parts_read(self, ("decker", "rules"), [lambda p: p.bill_for(basket)]) | {"decker.deck"}
         parts = (f"{top}.{name}" for top in ("decker", "rules") for name in vars(self)[top].fields)
-        return because("the price of these purchases does not depend on it", *(each for each in parts if each not in read))
+        return because(
+            "the price of these purchases does not depend on it", *(each for each in parts if each not in read)
+        )
 
 
 class Cost(Outcome):

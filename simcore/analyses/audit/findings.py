@@ -1,6 +1,5 @@
 """What an audit reports, and the situations that it searches."""
 
-from simcore.analyses.shop.trips import Errand
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from simcore.analyses.ladders import CLIFF, DEAD
+from simcore.analyses.shop.trips import Errand
 from simcore.engine.choose.best_play import BestPlay
 from simcore.engine.choose.choices import Choices, named_values
 from simcore.engine.choose.contest import Aim

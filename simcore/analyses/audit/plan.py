@@ -1,7 +1,5 @@
 """Checks a request for `audit`, and joins its sums to its words and its chart."""
 
-from simcore.analyses.shop.catalogue import Purse, prices_for
-from simcore.analyses.shop.trips import Errand
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +8,8 @@ from simcore.analyses.audit import charts, words
 from simcore.analyses.audit.request import Audit
 from simcore.analyses.audit.search import AuditedScenario, AuditSearch
 from simcore.analyses.result import Answer
+from simcore.analyses.shop.catalogue import Purse, prices_for
+from simcore.analyses.shop.trips import Errand
 from simcore.engine.choose.best_play import aim_of
 from simcore.engine.run.options import Options
 from simcore.engine.stats.intervals import Z
@@ -68,7 +68,10 @@ def plan(request: Audit, folder: Path) -> Callable[[Options], AuditResult]:
                 continue
             built_in = ruleset is None or not (folder / str(ruleset)).is_file()
             typed = sweep.ruleset.name if built_in else str(folder / str(ruleset))
-            aim, shops = aim_of(sweep.scenario.outcome, request.aim), sweep.scenario.name == SHOPS_IN or (named and has_purse)
+            aim, shops = (
+                aim_of(sweep.scenario.outcome, request.aim),
+                sweep.scenario.name == SHOPS_IN or (named and has_purse),
+            )
             errand = Errand(sweep, prices_for(sweep, folder), aim, purse) if shops else None
             audited.append(AuditedScenario(sweep, typed, aim, errand))
     if not audited:

@@ -24,9 +24,23 @@ def _confirm(survey: Survey, errand: Errand, z: float) -> Iterator[Finding]:
     def finding(kind: str, names: list[str], before: Basket, after: Basket) -> Finding:
         evidence = Estimate(*(part[[trip.place(before), trip.place(after)], 0, 0] for part in trip.paired.estimates))
         gain, error = trip.gain(after, before, Z)
-        told = "purchases", [wares[each].title for each in names], {}, 1, errand.aim.measure
-        labels = [trip.items(before), trip.items(after)]
-        return Finding(kind, survey.sweep, *told, labels, evidence, 1, trip.trials, 0, gain[0], error[0], errand=errand)
+        return Finding(
+            kind,
+            survey.sweep,
+            "purchases",
+            [wares[each].title for each in names],
+            {},
+            1,
+            errand.aim.measure,
+            [trip.items(before), trip.items(after)],
+            evidence,
+            at=1,
+            trials=trip.trials,
+            against=0,
+            difference=gain[0],
+            error=error[0],
+            errand=errand,
+        )
 
     size = 1 if errand.aim.measure.is_in_points else abs(trip.paired.estimates.value[trip.place(found.best), 0, 0])
     for ware, without in found.without.items():
@@ -35,5 +49,7 @@ def _confirm(survey: Survey, errand: Errand, z: float) -> Iterator[Finding]:
             yield finding(MUST_BUY, [ware], without, found.best)
     bought = {ware for each in (found.best, *found.without.values(), *found.cheaper) for ware in each}
     # Where nothing helps, the fault is not the prices'.
-    if found.best and (passed_over := [each for each in trip.ranked if each in found.singles and bought.isdisjoint(each)]):
+    if found.best and (
+        passed_over := [each for each in trip.ranked if each in found.singles and bought.isdisjoint(each)]
+    ):
         yield finding(NEVER_BOUGHT, [ware for each in passed_over for ware in each], NOTHING, passed_over[0])

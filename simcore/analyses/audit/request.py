@@ -1,6 +1,5 @@
 """The arguments of `audit`."""
 
-from simcore.analyses.shop.request import karma_option, nuyen_option
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,6 +12,7 @@ from simcore.analyses.declaring import (
     rules_option,
     settings_argument,
 )
+from simcore.analyses.shop.request import karma_option, nuyen_option
 from simcore.request.arguments import Given, Rules, ScenarioName
 
 
@@ -20,8 +20,8 @@ from simcore.request.arguments import Given, Rules, ScenarioName
 class Audit(Request):
     """Search a ruleset for dominant strategies, dominated choices, dead points, cliffs and walls.
 
-    It covers some `scenarios`, or all that the `rules` can play. In a datasteal it also shops, for what every good
-    basket holds and what none does; with `nuyen` or `karma`, in each named scenario. The table has a row for each finding.
+    It covers some `scenarios`, or all that the `rules` can play. The table has a row for each finding.
+    It also shops in a datasteal, or with `nuyen` or `karma` in each named scenario, to see what good baskets hold.
     """
 
     title, heading = "Look for flaws", "Aim"

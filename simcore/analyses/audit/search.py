@@ -1,6 +1,5 @@
 """Searches scenarios for faults: a quick look at many cells, then fresh trials for whatever looked wrong."""
 
-from simcore.analyses.shop.trips import Errand
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ import pandas as pd
 
 from simcore.analyses.audit import dominant, dominated, purchases, upgrades, walls
 from simcore.analyses.audit.findings import DOMINATED, KINDS, Finding, Survey
+from simcore.analyses.shop.trips import Errand
 from simcore.engine.choose.choices import Menu
 from simcore.engine.choose.contest import Aim
 from simcore.engine.declare.origin import origin

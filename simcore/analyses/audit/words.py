@@ -1,12 +1,22 @@
 """An audit in words: each finding with its evidence, and the command that shows it again."""
 
-from simcore.both_eras.shopping import price_words
 from collections import Counter
 
 from simcore.analyses.audit import dominated, walls
-from simcore.analyses.audit.findings import BACKFIRE, CERTAIN, DOMINANT, DOMINATED, IDLE, IMPOSSIBLE, MUST_BUY, NEVER_BOUGHT, Finding
+from simcore.analyses.audit.findings import (
+    BACKFIRE,
+    CERTAIN,
+    DOMINANT,
+    DOMINATED,
+    IDLE,
+    IMPOSSIBLE,
+    MUST_BUY,
+    NEVER_BOUGHT,
+    Finding,
+)
 from simcore.analyses.audit.search import AuditSearch
 from simcore.analyses.ladders import CLIFF, DEAD
+from simcore.both_eras.shopping import price_words
 from simcore.engine.stats.intervals import Estimate
 from simcore.reporting.blocks import Block, Command, Lead, Note, Prose
 from simcore.reporting.digits import capital, difference, figure, joined, settings_text, typed
@@ -64,8 +74,8 @@ def blocks(audit: AuditSearch) -> list[Block]:
     method += (
         f" 'As good as' means within {dominated.TOLERANCE:.0%}{unseen}. Each finding leaves the other choices at "
         "their defaults or, under best play, at the best for its presets. It "
-        "weighs no cost that the metrics do not measure, such as a point of Edge. Only purchases have a price, and they "
-        "are judged for the question's own decker and host."
+        "weighs no cost that the metrics do not measure, such as a point of Edge. Only purchases have a price, and "
+        "they are judged for the question's own decker and host."
     )
     return [*found, *method_and_notes(method, *caveats(audit))]
 

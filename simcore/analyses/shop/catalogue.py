@@ -53,10 +53,13 @@ def prices_for(job: Sweep, folder: Path) -> Sweep:
 class Catalogue:
     """`given` is the situation, and any choices that the player keeps to."""
 
-    def __init__(self, job: Sweep, prices: Sweep, given: Mapping[str, Any], purse: Purse, only: Collection[str]) -> None:
+    def __init__(
+        self, job: Sweep, prices: Sweep, given: Mapping[str, Any], purse: Purse, only: Collection[str]
+    ) -> None:
         self.job, self.given, self.purse = job, given, purse
         own = {path: each for path, each in given.items() if path in prices.swept}
-        assert isinstance(till := prices.cell(own), Purchases)
+        till = prices.cell(own)
+        assert isinstance(till, Purchases)
         self._till, self._only = till, set(map(word, only))
         names = [name for each in till.wares if not each.is_needed for name in (each.kind, each.name)]
         if strange := self._only - set(names):
@@ -77,7 +80,7 @@ class Catalogue:
         return (purse or self.purse).covers(self.bill(basket))
 
     def others(self, basket: Basket) -> Iterator[tuple[Ware, str | None, Basket]]:
-        """Each basket that has another offer of one ware, or none of it. The purse covers that offer, but maybe no more."""
+        """Each basket with another offer of one ware, or none of it. The purse covers that offer, if not the whole."""
         for ware, offers in self._till.on_offer(basket):
             if self._only and self._only.isdisjoint((ware.name, ware.kind)):
                 continue

@@ -27,7 +27,10 @@ def spending(trips: Sequence[Trip], at: int) -> ChartPanel:
         series.append(Series("curve", curve[::-1], "distinct", case_words(trip.situation)))
     if len(trips) == 1 and purse.nuyen and purse.karma:
         now = trips[0].paired.estimates.value[trips[0].place(NOTHING), 0, at]
-        series = [Series("curve", series[0].points, name="With the Karma spent"), Series("dots", [point(0, now)], "accent", "As things stand")]
+        series = [
+            Series("curve", series[0].points, name="With the Karma spent"),
+            Series("dots", [point(0, now)], "accent", "As things stand"),
+        ]
     y = Axis("Chance" if measure.is_probability else "", unit_of(measure))
     return ChartPanel(measure_words(measure), Axis("Nuyen spent" if purse.nuyen else "Karma spent"), y, series)
 

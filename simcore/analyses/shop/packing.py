@@ -46,7 +46,11 @@ def guesses(
         for currency, wares in (("nuyen", moves.keys() - in_karma), ("karma", in_karma)):
             options = [
                 [
-                    _Packed(getattr(each, currency), random.gauss(each.gain, each.error if draw else 0), ((ware, each.offer),))
+                    _Packed(
+                        getattr(each, currency),
+                        random.gauss(each.gain, each.error if draw else 0),
+                        ((ware, each.offer),),
+                    )
                     for each in own
                 ]
                 for ware, own in moves.items()

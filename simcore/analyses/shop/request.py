@@ -33,6 +33,10 @@ class Shop(OfScenario):
     nuyen: int | str | None = nuyen_option()
     karma: int | str | None = karma_option()
     only: str | Iterable[str] | None = option(
-        "--only", Takes.TEXTS, "WARE", "Buy only this, such as sleaze, programs or skills. Repeatable.", label="Buy only"
+        "--only",
+        Takes.TEXTS,
+        "WARE",
+        "Buy only this, such as sleaze, programs or skills. Repeatable.",
+        label="Buy only",
     )
     metrics: Metrics = metrics_option()

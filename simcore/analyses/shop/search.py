@@ -57,7 +57,9 @@ class BasketSearch:
                 self._survey(next((each for each in leaders[:3] if each not in self._effects), leaders[0]))
                 task.advance()
             best = self._trimmed(self._raced([*leaders, *self._guesses(purse)], FINAL)[0])
-            losses = {ware: min(each.gain for each in own if not each.offer) for ware, own in self._survey(best).moves.items()}
+            losses = {
+                ware: min(each.gain for each in own if not each.offer) for ware, own in self._survey(best).moves.items()
+            }
             missed = sorted(best, key=lambda ware: losses.get(ware, -math.inf))[:MOST_ALTERNATIVES]
             without = {ware: self._trimmed(self._best_for(purse, RACE, [ware])) for ware in missed}
             task.advance()
@@ -70,7 +72,9 @@ class BasketSearch:
         """Some new decks; and a little more of everything, since two points may do what neither does alone."""
         catalogue, by_price = self._catalogue, dict[int, Basket]()
         for deck in (name for name, each in catalogue.wares.items() if each.is_deck):
-            for move in sorted((each for each in singles.moves.get(deck, ()) if each.offer), key=lambda each: each.gain):
+            for move in sorted(
+                (each for each in singles.moves.get(deck, ()) if each.offer), key=lambda each: each.gain
+            ):
                 by_price[move.nuyen] = Basket({deck: move.offer})
         decks = [by_price[price] for price in sorted(by_price, reverse=True)]
         least = {ware: next((each.offer for each in own if each.offer), None) for ware, own in singles.moves.items()}
@@ -84,8 +88,12 @@ class BasketSearch:
         catalogue, found = self._catalogue, list[Basket]()
         for age, effects in enumerate(reversed(self._effects.values())):
             decks = {ware: own for ware, own in effects.moves.items() if catalogue.wares[ware].is_deck}
-            on_this_deck = effects._replace(moves={ware: own for ware, own in effects.moves.items() if ware not in decks})
-            found += guesses(catalogue, on_this_deck, purse, without, draws if age < 2 else draws // 4 + 1, self._random)
+            on_this_deck = effects._replace(
+                moves={ware: own for ware, own in effects.moves.items() if ware not in decks}
+            )
+            found += guesses(
+                catalogue, on_this_deck, purse, without, draws if age < 2 else draws // 4 + 1, self._random
+            )
         return found
 
     def _best_for(self, purse: Purse, share: float, without: Collection[str] = ()) -> Basket:

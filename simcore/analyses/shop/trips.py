@@ -11,11 +11,13 @@ from simcore.both_eras.shopping import Bill
 from simcore.engine.choose.best_play import BestPlay
 from simcore.engine.choose.choices import Choices
 from simcore.engine.choose.contest import Aim
-from simcore.engine.declare.sweep import Sweep
+from simcore.engine.declare.sweep import Sweep, values_at
 from simcore.engine.run.options import Options
+from simcore.engine.stats.estimates import provenance_of
 from simcore.engine.stats.intervals import z_for
-from simcore.engine.stats.metrics import Measure
+from simcore.engine.stats.metrics import Measure, measures
 from simcore.engine.stats.pairing import pair_groups
+from simcore.engine.stats.rows import Rows, Tabular, objects
 from simcore.engine.stats.verdicts import BASE, verdicts
 from simcore.reporting.digits import capital, joined
 
@@ -33,10 +35,20 @@ class Errand(NamedTuple):
 
 
 class Trip:
-    def __init__(self, errand: Errand, situation: Mapping[str, Any], measures: Sequence[Measure], options: Options, effort: int | None = None) -> None:
+    def __init__(
+        self,
+        errand: Errand,
+        situation: Mapping[str, Any],
+        measures: Sequence[Measure],
+        options: Options,
+        effort: int | None = None,
+    ) -> None:
         """The aim is the first of the `measures`."""
         job, self.situation, self.measures = errand.job, situation, measures
-        ordinary, choices = getattr(job, "ordinary", job), job.best_in(situation) if isinstance(job, BestPlay) else Choices()
+        ordinary, choices = (
+            getattr(job, "ordinary", job),
+            job.best_in(situation) if isinstance(job, BestPlay) else Choices(),
+        )
         self.catalogue = Catalogue(ordinary, errand.prices, {**situation, **choices}, errand.purse, errand.only)
         search = BasketSearch(self.catalogue, errand.aim, options, effort)
         self.found = found = search.found()
@@ -95,9 +107,45 @@ class Trip:
                 value, low, high = (float(each[self.place(basket), 0, at]) for each in estimates)
                 found.append(
                     told
-                    | {"choices": self.choices[basket], "metric": measure.name, "estimate": value, "low": low, "high": high}
+                    | {
+                        "choices": self.choices[basket],
+                        "metric": measure.name,
+                        "estimate": value,
+                        "low": low,
+                        "high": high,
+                    }
                     | {"trials": self.trials, "method": "simulate" if self.trials else "exact"}
-                    | {"difference": change[at], "difference_low": change[at] - error[at], "difference_high": change[at] + error[at]}
+                    | {
+                        "difference": change[at],
+                        "difference_low": change[at] - error[at],
+                        "difference_high": change[at] + error[at],
+                    }
                     | {"verdict": words[at] if basket else BASE}
                 )
         return found
+
+
+class Trips(Tabular):
+    """One for each cell."""
+
+    def __init__(self, errand: Errand, asked: Sequence[Measure], options: Options) -> None:
+        job, aim, outcome = errand.job, errand.aim.measure, errand.job.scenario.outcome
+        shown = asked or measures(outcome, list(outcome.fields)[:1])[:1]
+        self.errand, self.options, self.sweeps = errand, options, [job]
+        self.measures = list({each.name: each for each in (aim, *shown)}.values())
+        self.trips = [Trip(errand, values_at(job.swept, at), self.measures, options) for at in job.positions.tolist()]
+        self.played = job.searched + sum(each.played for each in self.trips)
+        self.provenance = provenance_of([job], self.measures, options) | {"analysis": "shop"} | errand.purse._asdict()
+        prices = {path: own for path, own in errand.prices.values.items() if path.startswith("rules.")}
+        self.provenance["resolved"] = {job.ruleset.name: job.values | prices}
+
+    def rows_at(self, z: float) -> Rows:
+        job = self.errand.job
+        records = [
+            values_at(job.axes, at) | {"rules": job.ruleset.name} | each
+            for at, trip in zip(job.positions.tolist(), self.trips, strict=True)
+            for each in trip.records(z)
+        ]
+        names = [name for name in records[0] if name != "choices" or isinstance(job, BestPlay)]
+        columns = {name: [each[name] for each in records] for name in names}
+        return Rows({name: objects(own) if name in ("purchases", "choices") else own for name, own in columns.items()})

@@ -71,7 +71,13 @@ def _baskets(title: str, named: Sequence[tuple[str, Trip, Basket]]) -> Table:
         ]
         for name, trip, basket in named
     ]
-    header = ["basket", "what to buy", "nuyen", "Karma", *("aim" if shown[1:] and not at else measure_name(measures[at]) for at in shown)]
+    header = [
+        "basket",
+        "what to buy",
+        "nuyen",
+        "Karma",
+        *("aim" if shown[1:] and not at else measure_name(measures[at]) for at in shown),
+    ]
     return Table(title, header, rows, numeric=range(2, len(header)))
 
 
@@ -97,7 +103,13 @@ def _singles(trip: Trip, currency: str, sign: int) -> list[Block]:
         for each in bargains(trip, currency, sign)
     ]
     price = "nuyen" if currency == "nuyen" else "Karma"
-    header = ["item", price, measure_name(trip.measures[headline(trip)]), "gain in the aim", f"for each {PER[currency]}"]
+    header = [
+        "item",
+        price,
+        measure_name(trip.measures[headline(trip)]),
+        "gain in the aim",
+        f"for each {PER[currency]}",
+    ]
     return [Table(f"One item for {price}, the best value first", header, rows, numeric=range(1, 5))] if rows else []
 
 
@@ -105,9 +117,13 @@ def of_one(trip: Trip, sign: int) -> tuple[list[Block], list[Block]]:
     """What must be seen, and the rest."""
     first: list[Block] = [Lead(finding(trip, sign))]
     if helps(trip, trip.ranked[0], sign):
-        first.append(_baskets("", [(name, trip, each) for each, name in (offered(trip) | {NOTHING: "As things stand"}).items()]))
+        first.append(
+            _baskets("", [(name, trip, each) for each, name in (offered(trip) | {NOTHING: "As things stand"}).items()])
+        )
     rest = [block for currency in UNITS for block in _singles(trip, currency, sign)]
-    if useless := [trip.catalogue.wares[ware].title for each in trip.found.singles if not helps(trip, each, sign) for ware in each]:
+    if useless := [
+        trip.catalogue.wares[ware].title for each in trip.found.singles if not helps(trip, each, sign) for ware in each
+    ]:
         rest.append(Prose(f"No clear gain when bought alone: {joined(useless, 99)}."))
     return first, rest
 

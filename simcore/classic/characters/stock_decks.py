@@ -21,6 +21,7 @@ class StockDeck(Settings):
     storage_memory: int = stat("storage memory in Mp", 1, MOST_MP, default=NONE)
     io: int = stat("I/O speed, in Mp a turn", 1, 100_000, default=100)
     response: int = stat("levels of Response Increase", 0, 10, default=0)
+    nuyen: int = stat("list price", 0, 100_000_000, default=0)
 
 
 def deck_called(words: str, decks: Iterable[str]) -> str | None:

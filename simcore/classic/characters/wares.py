@@ -95,7 +95,9 @@ def utilities(utility: Utility, p: Any, decker: Decker) -> Iterator[Offer]:
             if rating > has or (is_attack and level > decker.attack_level):
                 name, stats = f"{rating}{level.name if is_attack else ''}", {"attack_level": level} if is_attack else {}
                 price = program_price(p.rules, program_size(utility, rating, p.rules, level), rating)
-                yield Offer(f"{utility}-{name.lower()}", f"{titled(utility)} {name}", stats | {key(utility): rating}, price)
+                yield Offer(
+                    f"{utility}-{name.lower()}", f"{titled(utility)} {name}", stats | {key(utility): rating}, price
+                )
 
 
 def _more(p: Any, decker: Decker, capacity: Capacity, more: int, name: str, title: str) -> Offer:
@@ -108,7 +110,9 @@ def io_speeds(p: Any, decker: Decker) -> Iterator[Offer]:
     """It is built anew, so all of it is paid for."""
     most = p.rules.io_per_mpcp * decker.mpcp
     for speed in (each for each in (*range(100, most, 100), most) if each > decker.io):
-        yield Offer(f"io-{speed}", f"I/O speed {speed}", {"io": speed}, speed * p.rules.capacity_prices[Capacity.IO] // 100)
+        yield Offer(
+            f"io-{speed}", f"I/O speed {speed}", {"io": speed}, speed * p.rules.capacity_prices[Capacity.IO] // 100
+        )
 
 
 def active_memory(p: Any, decker: Decker) -> Iterator[Offer]:
@@ -116,7 +120,10 @@ def active_memory(p: Any, decker: Decker) -> Iterator[Offer]:
         return
     before, now = (sum(utility_sizes(p.rules, each)) for each in (p.decker, decker))
     lacking = now - decker.active_memory
-    amounts = {str(each): each for each in MORE_MP if each < lacking} | {"for-new": min(now - before, lacking), "for-all": lacking}
+    amounts = {str(each): each for each in MORE_MP if each < lacking} | {
+        "for-new": min(now - before, lacking),
+        "for-all": lacking,
+    }
     for name, more in amounts.items():
         if more > 0:
             yield _more(p, decker, Capacity.ACTIVE_MEMORY, more, f"memory-{name}", f"{more:,} Mp more active memory")

@@ -1,12 +1,11 @@
 """What programs and subprocessors take: memory, nuyen, and days of programming."""
 
 from enum import auto
-from typing import Annotated
 
 from simcore.classic.characters.decker import MOST_ATTRIBUTE
 from simcore.classic.characters.sizes import program_size
 from simcore.classic.readers.figures import read_level
-from simcore.classic.rulings.sheaf import Band
+from simcore.classic.rulings.prices import GearRules, program_price
 from simcore.classic.vocabulary import Attribute, Level, Utility
 from simcore.dice import MOST_POOL, Dice
 from simcore.engine import (
@@ -17,28 +16,9 @@ from simcore.engine import (
     Unused,
     because,
     metric,
-    ruling,
     scenario,
     setting,
-    stat,
 )
-
-
-class Price(Settings):
-    up_to: int = stat("the highest rating at this price", 1, 1000)
-    nuyen: int = stat("price of each Mp", 0, 100_000)
-
-
-class GearRules(Settings):
-    persona_sizes: Annotated[tuple[int, ...], Attribute] = ruling(
-        "size multiplier of a persona program", 1, 100, assumed=True
-    )
-    utility_sizes: Annotated[tuple[int, ...], Utility] = stat("size multiplier; Attack's is for Light damage", 0, 100)
-    prices: Annotated[tuple[Price, ...], Band] = stat("the price of a utility")
-    programming_days: int = stat("days of programming for each Mp, before dividing by successes", 1, 10)
-    subprocessor_parts: int = stat("nuyen of parts for a subprocessor, times its rating squared", 0, 1000)
-    subprocessor_tn: int = stat("TN added to programming a subprocessor", 0, 10)
-    subprocessor_size: int = stat("added to the size multiplier for a subprocessor", 0, 10)
 
 
 class PersonaProgram(Choice):
@@ -78,8 +58,7 @@ class NewUtility(Programming):
 
     @property
     def price(self) -> int:
-        band = next((each for each in self.rules.prices if self.rating <= each.up_to), self.rules.prices[-1])
-        return self.size * band.nuyen
+        return program_price(self.rules, self.size, self.rating)
 
     def check(self) -> None:
         if self.utility == Utility.NONE:

@@ -24,8 +24,8 @@ class ClassicPurchases(Purchases):
 
     def notes(self) -> Notes:
         yield assumption(
-            "Prices are SR3's list prices in every classic ruleset. Street prices, availability, time, selling old gear, "
-            "writing one's own programs and implants are not modelled."
+            "Prices are SR3's list prices in every classic ruleset. Street prices, availability, time, selling old "
+            "gear, writing one's own programs and implants are not modelled."
         )
 
 

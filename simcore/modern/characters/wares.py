@@ -15,7 +15,10 @@ _SKILLS = "computer", "hacking", "cybercombat", "electronic_warfare", "software"
 
 
 def _title(name: object) -> str:
-    return " ".join(each.upper() if each in ("ic", "mcd", "ciy") else each.title() for each in str(name).replace("_", "-").split("-"))
+    return " ".join(
+        each.upper() if each in ("ic", "mcd", "ciy") else each.title()
+        for each in str(name).replace("_", "-").split("-")
+    )
 
 
 def decks(p: Any, decker: Decker) -> Iterator[Offer]:
@@ -43,7 +46,10 @@ def programs(program: Program, p: Any, decker: Decker) -> Iterator[Offer]:
 
 def specializations(kind: Specialization, p: Any, decker: Decker) -> Iterator[Offer]:
     if kind not in decker.specializations:
-        stats, karma = {"specializations": (*decker.specializations, kind)}, p.rules.karma_prices[Training.SPECIALIZATION]
+        stats, karma = (
+            {"specializations": (*decker.specializations, kind)},
+            p.rules.karma_prices[Training.SPECIALIZATION],
+        )
         yield Offer(f"specialized-in-{kind}", f"a specialization in {_title(kind)}", stats, karma=karma)
 
 
@@ -51,7 +57,9 @@ def _trained(name: str, training: Training, limit: str) -> Ware:
     def most(p: Any, decker: Decker) -> int:
         return 0 if name == "resonance" and not decker.resonance else getattr(p.rules, limit)
 
-    return raised(name, _title(name), f"{training}s", most, lambda p, _, rating: rating * p.rules.karma_prices[training])
+    return raised(
+        name, _title(name), f"{training}s", most, lambda p, _, rating: rating * p.rules.karma_prices[training]
+    )
 
 
 WARES = (

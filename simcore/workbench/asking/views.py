@@ -5,6 +5,7 @@ from typing import Any
 from simcore.analyses.catalog import analyses
 from simcore.analyses.convert.plan import is_about
 from simcore.analyses.declaring import Argument, Takes
+from simcore.analyses.shop.catalogue import Purse
 from simcore.engine.declare.binding import whole_number
 from simcore.reporting.digits import capital, typed
 from simcore.workbench.address import Address, key_of, own_options
@@ -21,7 +22,7 @@ OWN = {
     "handout": ("Pass on", "Handout"),
     "files": ("Pass on", "Files"),
 }
-_LEADING = "odds", "compare", "replay", "playbook", "sensitivity", "solve", "tune"
+_LEADING = "odds", "compare", "replay", "playbook", "sensitivity", "solve", "tune", "shop"
 _KINDS = {"TARGET": "target", "CONDITION": "condition", "METRIC": "metric", "RULESET": "ruleset", "SETTING": "setting"}
 
 
@@ -79,6 +80,9 @@ def opening(situation: Situation, view: str) -> Address:
         return address.changed({"where": f"not {chance}", "typical": True} if chance else {})
     if view == "convert" and is_about("tests", address.scenario):
         return address.changed({"table": "tests"})
+    if view == "shop":
+        has_none = "decker" in situation.fields and situation.sweep.values.get("decker", "none") == "none"
+        return address.changed(Purse()._asdict() | ({"decker": "street"} if has_none else {}))
     if view == "tune":
         return address.changed({"targets": target})
     if view in ("compare", "solve") and (stat := axes.first_stat(situation)):
