@@ -19,7 +19,8 @@ MOST_SIZE, MOST_NUYEN = 1_000_000, 100_000_000
 EXAMPLE = "60 Mp Scramble-6; 30 Mp 8000 nuyen"
 
 _WRITTEN = re.compile(r"(?:^| · )Paydata(?:: (none)| \(([^()]*)\))$")
-_PRICED = re.compile(r"(k)? ?(?:¥|nuyen\b)", re.I)
+_PRICED = re.compile(r"(?:\bk)? ?(?:¥|nuyen\b)", re.I)
+_JOINING = re.compile(r"\b(?:(?:protected|guarded) by|worth)\b", re.I)
 _WHOLE = re.compile(r"[0-9]{1,9}|[0-9]{1,3}(?:,[0-9]{3}){1,2}")
 
 
@@ -92,7 +93,9 @@ class PaydataOnPage:
         if taken:
             self._page.take(line)
         terms = [term for term in leftover.terms if term not in names + taken]
-        return leftover._replace(terms=terms) if _has_other_words(leftover.words, names + taken) else None
+        if not (others := _other_words(leftover.words, names + taken)):
+            return None
+        return leftover._replace(words=others if taken else leftover.words, terms=terms)
 
 
 def _is_about_paydata(leftover: Leftover, subject: str) -> bool:
@@ -107,14 +110,16 @@ def _is_denied(term: Term) -> bool:
 
 def _files_alone(words: str, lookup: Lookup) -> list[File]:
     """None if the words say anything else."""
-    files, taken = _files_in(glossary(lookup).terms(words), lookup, [])
-    return [] if _has_other_words(words, taken) else files
+    terms = [term._replace(is_meant=True) for term in glossary(lookup).terms(words)]
+    files, taken = _files_in(terms, lookup, [])
+    return [] if _other_words(words, taken) else files
 
 
-def _has_other_words(words: str, terms: list[Term]) -> bool:
+def _other_words(words: str, terms: list[Term]) -> str:
+    """Besides these terms and what only joins them."""
     for term in terms:
         words = words.replace(term.text, " ", 1)
-    return bool(re.search(r"\w", _PRICED.sub("", words)))
+    return " ".join(re.findall(r"[^\s,;:|()\[\]]*\w[^\s,;:|()\[\]]*", _JOINING.sub(" ", _PRICED.sub(" ", words))))
 
 
 def _files_in(terms: list[Term], lookup: Lookup, files: list[File]) -> tuple[list[File], list[Term]]:
