@@ -160,6 +160,13 @@ def test_only_a_decker_who_gets_out_has_a_haul():
     assert carried > 0 == lost
 
 
+def test_on_linked_hosts_the_paydata_is_the_last_ones():
+    settings = {"host": "easy+easy", "host2.paydata": "720 Mp 6000 nuyen", "host2.sheaf": "0 Shutdown"}
+    settings |= {"decker": "pro", "decker.io": 72, "host2.security": 8, "tactics": "reckless", "tactics.greed": 1}
+    hauls = simcore.odds("datasteal", settings, rules="sr3", metrics="haul", trials=2000).distribution("haul")
+    assert {5400, 6000} <= set(hauls["value"]) <= set(range(0, 6001, 600))  # A tenth arrives in each turn.
+
+
 def test_by_default_paydata_changes_nothing():
     plain, listed = (
         simcore.odds("datasteal", more, trials=1000).table for more in ({}, {"host.paydata": "9 Mp Data Bomb-9"})

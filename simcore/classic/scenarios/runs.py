@@ -22,7 +22,7 @@ from simcore.classic.turns.core import WHOLE_RUN
 from simcore.classic.turns.whole_run import play_run
 from simcore.classic.vocabulary import Alert, Exit
 from simcore.dice import Dice
-from simcore.engine import Choice, Impossible, Lookup, Unused, because, metric, scenario, setting
+from simcore.engine import Choice, Impossible, Lookup, Unused, because, metric, scenario, setting, stage
 
 DATASTEAL = "logon+locate-file+download-data+graceful-logoff"
 
@@ -84,7 +84,7 @@ def play_and_report(p: RunSettings, dice: Dice, out: RunResult) -> None:
     out.ic_met, out.ic_crashed = run.history.ic_met, run.history.ic_crashed
     out.icon_damage = min(run.deck.icon_boxes, p.rules.monitor)
     out.deck_damage, out.utilities_lost = run.history.deck_damage, run.history.utilities_lost
-    out.stress, out.haul = run.body.stress, haul(p, run) if out.success else 0
+    out.stress, out.haul = run.body.stress, haul(stage(p, run.place), run) if out.success else 0
 
 
 def operations_setting(help: str, default: str, **extras: Any) -> Any:
