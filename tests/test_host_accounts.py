@@ -49,6 +49,8 @@ def without(card, planted):
     """IC that is planted where IC may stand is rightly read."""
     if "ic" in card:
         return card | {"ic": [each for each in card["ic"] if each.lower() != planted]}
+    if all(each.lower().startswith(planted) for each in card.get("paydata", "").split("; ")):
+        card = {name: own for name, own in card.items() if name != "paydata"}
     is_planted = re.compile(rf"(?i)(^| with trap ){planted}.*")
     steps = [
         step | {"events": [*filter(None, (is_planted.sub("", each) for each in step["events"]))]}
@@ -135,17 +137,6 @@ def test_a_sheaf_that_is_written_out_reads_back_the_same():
 @pytest.mark.parametrize(
     ("typed", "not_played"),
     [
-        (
-            "@4 Probe-5\n\nPaydata\n60 Mp, protected by Scramble-6\n30 Mp (Data Bomb-4)",
-            ["paydata (60 Mp, Scramble-6)", "paydata (30 Mp, Data Bomb-4)"],
-        ),
-        ("@4 Probe-5\nPaydata protected by Scramble-6", ["paydata (Scramble-6)"]),
-        (
-            "@4 Probe-5\n\nPay data:\n\n- Wages, Scramble-5\n- Plans (Worm-3)",
-            ["paydata (Scramble-5)", "paydata (Worm-3)"],
-        ),
-        ("@4 Probe-5\n\nFile|Size|Guard\nWages|2,500 Mp|Scramble-4", ["paydata (2,500 Mp, Scramble-4)"]),
-        ("@4 Probe-5\n\nWages (50 Mp), which are\nbehind a scramble-4", ["paydata (50 Mp)", "paydata (Scramble-4)"]),
         ("@4 Probe-5\nPaydata: none", []),
         ("@4 Probe-5 (a knowbot wakes)", ["Knowbot"]),
         ("SK Prime Annex\n@4 Probe-5", []),
@@ -194,7 +185,7 @@ def test_each_line_has_its_account():
         (6, "in doubt", "Unknown IC or event 'kiler'. Did you mean 'killer'?"),
         (7, "skipped", "It is a remark."),
         (8, "read", ""),
-        (10, "skipped", "Not played: paydata (40 Mp, Worm-3)."),
+        (10, "read", ""),
     ]
     assert json.loads(json.dumps(reading.lines))[3][3] == "hums"
     with pytest.raises(

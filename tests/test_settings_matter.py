@@ -37,6 +37,9 @@ SITUATIONS = [
     {"operations": "logon+locate-file", "decker.karma": 6, "tactics.karma_odds": 75, "decker.subprocessor": "sensor"},
     {"host": "knight-9+average", "decker": "pro", "first": "validate-security", "first_on": "every"},
     {"host": "knight-9+knight-9+hard", "host.sheaf": "0 Killer-4 + Trace-5 + Passive Alert", "file_size": 100},
+    {"operations": "logon", "decker": "pro", "tactics.greed": 9, "host.paydata": "4000 Mp; 3000 Mp Scramble-6"}
+    | {"decker.storage_memory": "none", "decker.io": 100, "host.sheaf": "0 Shutdown"},
+    {"operations": "logon+locate-file", "decker.active_memory": 300, "tactics.greed": 3},
     _RASH | {"ic": "Psychotropic Black IC-6"},
     _RASH | {"ic": "Cerebropathic Black IC-9", "decker.willpower": 2, "decker.intelligence": 3},
     _RASH | {"ic": "Construct (Probe-2, Probe-2, Killer-9) + Construct-8", "decker": "elite"},

@@ -45,7 +45,7 @@ class Deckers:
     is_export: Callable[[Any], bool]
     """Whether some XML or JSON is a character of this era."""
     card_groups: Callable[[Any], dict[str, dict[str, Any]]]
-    sheet: Callable[[Any], Any]
+    sheet: Callable[[Any, Any], Any]
     """Its `CharacterSheet`, made from a typed sheet's statements."""
 
 

@@ -23,16 +23,17 @@ _THINGS = {
         ("agent", "agents", "frame", "frames", "sprite", "sprites"),
         {"helpers": "The nearest is helpers=1: a teammate who adds dice to the decker's tests."},
     ),
-    "Paydata": (("paydata",), {"file_size": "The nearest is a larger file_size."}),
     "A deck's memory": (("memory", "active_memory", "storage", "decker.memory", "decker.storage"), {}),
 }
+_MODELLED_BY = {"A deck's memory": "decker.active_memory"}
+"""A scenario that has this setting does play the thing."""
 
 
 def refuse_unmodelled(scenario: Scenario, settings: Mapping[str, Any]) -> None:
     known = Names(scenario)
     for path in (path for path, _ in dotted(settings) if path not in known):
         for thing, (names, stand_ins) in _THINGS.items():
-            if path in names:
+            if path in names and not (thing in _MODELLED_BY and _MODELLED_BY[thing] in known):
                 nearest = next((advice for name, advice in stand_ins.items() if name in known), "Leave it out.")
                 raise BadInput(
                     f"{thing} is not modelled in {scenario.name}, so there is no {path}=. {nearest}", setting=path

@@ -19,7 +19,7 @@ from simcore.engine.declare.sweep import Sweep, dotted, reason_under, spread
 from simcore.support.errors import BadInput, unknown
 from simcore.support.files import key, word
 
-PRESETS = ("deckers", "hosts", "tactics")
+PRESETS = ("deckers", "decks", "hosts", "tactics")
 """These tables say who plays, and are no rules. They change only if they are named."""
 MOST_VALUES = 80
 MOST_GIVEN = 1000
