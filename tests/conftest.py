@@ -14,3 +14,8 @@ def search_effort(request, monkeypatch):
     """Most tests need only some best play. One that judges the search, or matches a command's, is `full_search`."""
     if not request.node.get_closest_marker("full_search"):
         monkeypatch.setattr(best_play, "SEARCH_TRIALS", 100_000)
+
+
+def pytest_collection_modifyitems(items):
+    """The longest file goes first, or one worker would finish it alone."""
+    items.sort(key=lambda each: each.path.name != "test_workbench_in_a_browser.py")

@@ -186,7 +186,7 @@ def test_a_notebooks_panel_switches_to_best_play(heist):
     before = panel.result.table["estimate"][0]
     panel.address += "&play=best"
     assert panel.result.table["estimate"][0] > before + 0.3
-    assert "way=wall" in panel.result.table["choices"][0]
+    assert panel.result.table["choices"][0]["way"] == "wall"
 
 
 def test_a_sensitivity_analysis_adapts_only_for_a_clear_gain(heist):

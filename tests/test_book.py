@@ -242,10 +242,12 @@ def test_a_table_of_answers_has_no_empty_column(build):
 def test_a_tornado_holds_its_labels_and_wastes_no_width(scenario, asked):
     figure = simcore.sensitivity(scenario, **asked, trials=2000).plot()
     assert not clashes(figure)
-    (axes,) = figure.axes
-    boxes = [each.get_window_extent() for each in axes.texts]
-    margins = min(each.x0 for each in boxes) - axes.bbox.x0, axes.bbox.x1 - max(each.x1 for each in boxes)
-    assert all(0 < each < 0.1 * axes.bbox.width for each in margins)
+    margins = []  # The player's panel and the host's share a scale, so the widest bar of either fills it.
+    for axes in figure.axes:
+        boxes = [each.get_window_extent() for each in axes.texts]
+        own = min(each.x0 for each in boxes) - axes.bbox.x0, axes.bbox.x1 - max(each.x1 for each in boxes)
+        margins.append([each / axes.bbox.width for each in own])
+    assert all(0 < min(side) < 0.1 for side in zip(*margins, strict=True))
 
 
 def test_labels_stay_text_without_warnings(build):

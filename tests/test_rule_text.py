@@ -74,8 +74,11 @@ def test_every_rule_has_its_words_and_its_source(seam):
             "When the decker crashes IC, if it is not so that the decker is traced: "
             "the security tally falls by 2 (decay); then the Karma Pool becomes 1.",
         ),
-        ('ties = "host"', "(ties)\nOld rule: decker.\nNew rule: host.\nSource of the old rule: how sr3 reads a rule"),
-        ("[colors.red]\nleast_gap = 1", "(colors.red.least_gap)\nOld rule: 2.\nNew rule: 1."),
+        (
+            'ties = "host"',
+            "Test\nOld rule: The decker, with at least one success.\nNew rule: The host.\nSource of the old rule: VR2",
+        ),
+        ("[colors.red]\nleast_gap = 1", "Host colours: Red, Least gap\nOld rule: 2.\nNew rule: 1."),
     ],
 )
 def test_how_a_change_is_told(text, told):

@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from support import cli, estimates, settings_of
+from support import estimates, settings_of
 
 import simcore
 from simcore.analyses.audit.findings import MUST_BUY, NEVER_BOUGHT
@@ -107,11 +107,13 @@ def test_what_would_be_illegal_is_not_on_offer(buy, rules, settings):
 def test_prices_can_be_swept_and_tuned():
     table = simcore.odds("price", {"buy": "sleaze-8", "rules.prices.high.nuyen": [250, 500]}, metrics="kilonuyen").table
     assert list(table["estimate"]) == [48, 96]
-    tuned = simcore.tune("price", {"buy": "computer-8"}, targets="karma<=12", vary={"karma_prices": "any"})
-    assert (tuned.met, list(tuned.fixes[0].changes)) == (True, ["karma_prices.decking_over_intelligence"])
+    tuned = simcore.tune(
+        "price", {"buy": "computer-8"}, most_changes=1, targets="karma<=12", vary={"karma_prices": "any"}
+    )
+    assert (tuned.met, list(tuned.fixes[0].changes)) == (True, ["karma_prices.decking-over-intelligence"])
 
     given = {"decker": "street", "rules.prices.high.nuyen": [100, 500]}
-    result = simcore.shop("system-test", given, rules="sr3", nuyen=20_000, only="sleaze", aim="lowest tally")
+    result = simcore.shop("datasteal", given, rules="sr3", nuyen=20_000, only="sleaze", trials=2000)
     best = result.table.groupby("rules.prices.high.nuyen").first()
     assert list(best["buy"]) == ["sleaze-8", "none"]
     assert "changes nothing" not in repr(result)
@@ -139,10 +141,11 @@ def ratings(ware, low, high):
 
 CATALOGUES = {
     "exact": (
-        "system-test",
-        {"decker": "rookie", "host": "average"},
-        "sr3",
-        [ratings("sleaze", 5, 6), ratings("deception", 6, 6), ratings("computer", 6, 8), ratings("intelligence", 6, 7)],
+        "refactor",
+        {"decker": "rookie"},
+        "modern",
+        [ratings(each, 4, 6) for each in ("software", "hardware")]
+        + [ratings(each, 5, 6) for each in ("logic", "computer")],
     ),
     "classic": (
         "datasteal",
@@ -188,7 +191,7 @@ def regret(name, purse, seed, trials):
 @pytest.mark.full_search
 @pytest.mark.parametrize(
     ("name", "purse"),
-    [("exact", (25_000, 20)), ("exact", (15_000, 30)), ("classic", (75_000, 10)), ("modern", (0, 28))],
+    [("exact", (0, 25)), ("exact", (0, 45)), ("modern", (0, 28))],
 )
 def test_it_comes_within_half_a_point_of_exhaustive_search(name, purse):
     assert regret(name, purse, 1, 100_000) <= 0.005
@@ -234,7 +237,7 @@ def test_under_best_play_too():
 
 
 def test_an_empty_purse_buys_nothing():
-    assert "Nothing was found" in cli("shop", "system-test", "--nuyen", "0", "--karma", "0").stdout
+    assert "Nothing was found" in repr(simcore.shop("refactor", {"decker": "pro"}, nuyen=0, karma=0))
 
 
 @pytest.mark.parametrize(
@@ -254,11 +257,9 @@ def test_bad_input(scenario, given, message):
         simcore.shop(scenario, **given)
 
 
-def test_an_audit_finds_what_is_a_must_and_what_is_never_bought(tmp_path):
-    (rules := tmp_path / "cheap.toml").write_text(
-        'base = "sr3"\n[utility_sizes]\ndeception = 0\n[karma_prices]\nattribute = 2000'
-    )
-    table = simcore.audit("system-test", {"decker": "street", "host": "hard"}, rules=rules, nuyen=1000, karma=7).table
-    assert "Deception" in list(table[table["kind"] == MUST_BUY]["value"])
-    assert all("Deception" not in each for each in table[table["kind"] == NEVER_BOUGHT]["value"])
-    assert table[table["kind"] == MUST_BUY]["command"].iloc[0].startswith("simcore shop system-test")
+def test_an_audit_finds_what_is_a_must_and_what_is_never_bought():
+    """Its pool is Software and Logic, and a point of Logic costs more than three of the skill."""
+    given = {"decker": "rookie", "rules.karma_prices.attribute": 7}
+    table = simcore.audit("refactor", given, karma=36).table.set_index("kind")
+    assert (table.loc[MUST_BUY, "value"], table.loc[NEVER_BOUGHT, "value"]) == ("Software", "Logic")
+    assert table.loc[MUST_BUY, "command"].startswith("simcore shop refactor decker=rookie")

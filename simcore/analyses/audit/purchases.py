@@ -43,11 +43,14 @@ def _confirm(survey: Survey, errand: Errand, z: float) -> Iterator[Finding]:
         )
 
     size = 1 if errand.aim.measure.is_in_points else abs(trip.paired.estimates.value[trip.place(found.best), 0, 0])
+    good = [found.best, *found.cheaper]
     for ware, without in found.without.items():
         gain, error = trip.gain(found.best, without, z)
         if errand.aim.sign * gain[0] - error[0] > LEAST_GAP * size:
             yield finding(MUST_BUY, [ware], without, found.best)
-    bought = {ware for each in (found.best, *found.without.values(), *found.cheaper) for ware in each}
+        else:
+            good.append(without)
+    bought = {ware for each in good for ware in each}
     # Where nothing helps, the fault is not the prices'.
     if found.best and (
         passed_over := [each for each in trip.ranked if each in found.singles and bought.isdisjoint(each)]

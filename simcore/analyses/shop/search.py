@@ -108,7 +108,7 @@ class BasketSearch:
         """What each gains over the first, and the error of that."""
         every, contest = self._contest([first, *others])
         with contest:
-            now = contest.exactly() or contest.play(self._trials(share, len(every)))
+            now = contest.exactly() or contest.play(self._trials(share if every[1:] else 0, len(every)))
         self.played, self._scale = self.played + contest.played, now.scale
         return dict(zip(every, zip(now.gain.tolist(), now.error.tolist(), strict=True), strict=True))
 
@@ -127,7 +127,7 @@ class BasketSearch:
     def _raced(self, baskets: Iterable[Basket], share: float) -> list[Basket]:
         """The best first. Each heat keeps a third of them, and of two that do alike the cheaper is ahead."""
         every, contest = self._contest(baskets)
-        heats, order = max(math.ceil(math.log(len(every), 3)), 1), list[int]()
+        heats, order = math.ceil(math.log(len(every), 3)), [0]
         thrift = NEGLIGIBLE * np.array([self._share_spent(each) for each in every])
         with contest:
             exact, trials = contest.exactly(), 0

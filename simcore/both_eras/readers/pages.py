@@ -123,7 +123,7 @@ class Page:
         """Checks what is left over, once all else has been read."""
         skipped: dict[int, list[Leftover]] = defaultdict(list)
         not_played: dict[int, list[str]] = defaultdict(list)
-        for each, subject in _with_subjects(sorted(self.leftovers, key=lambda each: each.line.number)):
+        for each, subject in with_subjects(sorted(self.leftovers, key=lambda each: each.line.number)):
             things, others = self._not_played(each, subject) if each.check else ([], [])
             not_played[each.line.number] += things
             if each.check:
@@ -180,7 +180,7 @@ def _is_subject(term: Term) -> bool:
     return term.topic is Topic.NOT_PLAYED and (term.is_meant or term.name == PAYDATA) and not is_denied
 
 
-def _with_subjects(leftovers: list[Leftover]) -> Iterator[tuple[Leftover, str]]:
+def with_subjects(leftovers: list[Leftover]) -> Iterator[tuple[Leftover, str]]:
     """Each with what it speaks of without naming it: that of its heading or its wrapped line, or a file by its size."""
     subject, is_headed, reach = "", False, 0
     for each in leftovers:

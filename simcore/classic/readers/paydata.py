@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simcore.both_eras.readers.glossary import Term, Topic
-from simcore.both_eras.readers.pages import PAYDATA, Leftover, Page, _with_subjects
+from simcore.both_eras.readers.pages import PAYDATA, Leftover, Page, with_subjects
 from simcore.classic.readers.events import read_events, read_table_entry
 from simcore.classic.readers.spellings import glossary
 from simcore.engine import Lookup
@@ -78,7 +78,7 @@ class PaydataOnPage:
         """Once all else is read. What is left of each line is prose."""
         leftovers = sorted(self._page.leftovers, key=lambda each: each.line.number)
         rest = [self._take(each) if each.check and _is_about_paydata(each, subject) else each
-                for each, subject in _with_subjects(leftovers)]  # fmt: skip
+                for each, subject in with_subjects(leftovers)]  # fmt: skip
         self._page.leftovers[:] = filter(None, rest)
         files = [file for _, file in sorted(self._files, key=lambda each: each[0])]
         return _as_text(files) or (NO_PAYDATA if self._is_denied else ROLLED)

@@ -167,6 +167,8 @@ def _put_when(document: Any, number: int, parts: Mapping[str, Any] | None) -> No
     whens = toml_files.list_in(document, "when")
     if parts is None:
         del whens[number : number + 1]
+        if not whens:
+            toml_files.put(document, ["when"], None)
     elif number < len(whens):
         for name, value in _from_parts(parts).items():
             toml_files.put(whens[number], [name], value)
