@@ -117,7 +117,7 @@ def test_node_searches_match_the_twin(pattern, risk, bonus, team, days, candidat
             "success": found,
             "catches": catches,
             "unnoticed": found and not catches,
-            "hours": 4 * rolls + 24 * days,
+            "hours": (6 if pattern == "expanding-square" else 4) * rolls + 24 * days,
         }
 
     settings = {"pool": 4, "defense_pool": 20, "pattern": pattern, "team": team, "prep_days": days}

@@ -16,8 +16,8 @@ from support import assert_simulates, estimates, said, scripted, settings_of
 import simcore
 from simcore.engine.run.options import options
 from simcore.engine.run.runner import Runner
+from simcore.modern.expedition.state import BuildEnding
 from simcore.modern.rulings.encounters import FoeKind
-from simcore.modern.scenarios.host_build import BuildEnding
 from simcore.request.question import check_question
 
 PARTINGS = "won", "evaded", "retreated", "dumped", "knocked-out", "dead"
@@ -313,7 +313,7 @@ def build_chain(hackers, fates, hours):
 
 @pytest.mark.parametrize("hackers", [1, 2])
 def test_a_reduced_build_matches_the_chain(hackers):
-    settings = SMALL | only(black_ic=1) | {"depth": 2, "team": hackers, "budget_days": 3}
+    settings = SMALL | only(black_ic=1) | {"depth": 2, "team": hackers, "budget_days": 3, "pattern.time": 100}
     settings |= {"pool": 3, "defense_pool": 5, "refactor_pool": 4, "edge": 1}
     settings |= {"assistant_pool": 2, "skill": 0} | ALONE if hackers > 1 else {}
     settings["rules"] = {
@@ -401,6 +401,7 @@ def test_teammates_add_teamwork_to_a_fight_and_to_refactoring():
 
 def test_edge_spent_in_a_fight_is_missing_at_the_refactoring():
     settings = PORTAL_ONLY | only(locker=1) | {"team": 1, "edge": 1, "budget_days": 1, "rules.search_hours": 17}
+    settings["pattern.time"] = 100
     hidden_with_edge = 24, 4, 2, 2, 3
     out, dice = scripted("host-build", settings, *DESCENT, 10, 1, *hidden_with_edge, 2)
     assert (out.success, "  The candidate is lost." in dice.said) == (False, True)

@@ -113,6 +113,8 @@ def _chain(field: Field, linking: Linking, path: str, value: Any, given: Mapping
     one, given, bound = replace(field, linking=None), {**given, path: written[0]}, []
     for place, each in enumerate(written):
         link = bind(one, name := links.link_name(path, place), each, given, lookup)
+        if link is None and len(written) > 1:
+            raise BadInput(f"{name} cannot be none beside others. Leave it out.")
         own = links.extras_in(field, name, given)
         if extras := {part: bind(inner, f"{name}.{part}", REQUIRED, given, lookup) for part, inner in own}:
             link = links.with_extras(linking.apply(link, extras) if linking.apply else link, extras)

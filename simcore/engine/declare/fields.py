@@ -70,6 +70,7 @@ class Field:
     phrases: Mapping[int, str] = field(default_factory=dict, compare=False)
     if_any: str = ""
     only_for: tuple[str, ...] = ()
+    overrules: str = ""
 
 
 class Extras(TypedDict, total=False):
@@ -92,6 +93,8 @@ class Extras(TypedDict, total=False):
     """For a rule of the dice, the methods of `Dice` in which it plays a part."""
     only_for: tuple[str, ...]
     """It is no rule of the game, and only converts figures for the metrics that have these words."""
+    overrules: str
+    """The choice whose place it takes in one case. A user who makes that choice has made this one too."""
 
 
 def setting(

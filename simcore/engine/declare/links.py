@@ -1,4 +1,4 @@
-"""A setting that takes several values in turn, as in host=front.txt+lab.txt.
+"""A setting that takes several values in turn, as in host=front.txt+lab.txt or decker=wren.toml+street.
 
 The first goes by the setting's name, and the others by that name and their place: host2, host3.
 """
@@ -26,7 +26,8 @@ def link_name(name: str, place: int) -> str:
 
 
 def links_of(value: SettingsT) -> tuple[SettingsT, ...]:
-    return vars(value).get("_links") or (value,)
+    """An optional setting that is not set is a chain of one."""
+    return getattr(value, "_links", None) or (value,)
 
 
 def joined(links: list[SettingsT]) -> SettingsT:
@@ -39,7 +40,7 @@ def joined(links: list[SettingsT]) -> SettingsT:
 
 
 def extras_of(link: Settings) -> dict[str, Any]:
-    return vars(link).get("_extras", {})
+    return getattr(link, "_extras", {})
 
 
 def with_extras(link: SettingsT, extras: dict[str, Any]) -> SettingsT:

@@ -1,7 +1,7 @@
 """Everything that can be set in a scenario, by its dotted name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 
@@ -40,10 +40,11 @@ class Names(dict[str, Field]):
         first = path.partition(".")[0]
         return self._owners.get(first, first)
 
-    def list_too(self, links: int, given: Iterable[str]) -> None:
-        """Spell out the names of a chain of so many links, and those that are in use."""
+    def list_too(self, length_of: Callable[[str], int], given: Iterable[str]) -> None:
+        """Spell out the names of each chain's links, and those that are in use."""
         for name, field in self._linked.items():
-            self.update(declared({link_name(name, place): replace(field, linking=None) for place in range(1, links)}))
+            later = range(1, length_of(name))
+            self.update(declared({link_name(name, place): replace(field, linking=None) for place in later}))
         self.update({path: self[path] for path in given})
 
     def refusal(self, path: str) -> BadInput:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from simcore.engine.declare.binding import assemble, bind, children, plain, resolved, whole_number
-from simcore.engine.declare.cells import Cells, Varying, distinct_of, most_stages
+from simcore.engine.declare.cells import Cells, Varying, distinct_of
 from simcore.engine.declare.fields import Field
 from simcore.engine.declare.links import links_of
 from simcore.engine.declare.names import Names
@@ -71,7 +71,7 @@ class Sweep:
         """The cells that the rules allow."""
         self.impossible = {at: str(refusals[of_cell[at]]) for at in np.flatnonzero(refused).tolist()}
         """Why each other combination is not applicable."""
-        self.fields.list_too(most_stages(self.cells), (*self.fixed, *self.swept))
+        self.fields.list_too(self._longest_chain, (*self.fixed, *self.swept))
         self.without_effect: Callable[[Sweep], Iterable[str]] = lambda played: ()
         """Says what was given for nothing. That depends on the whole question, which therefore sets this."""
 
@@ -170,6 +170,9 @@ class Sweep:
             *(link.notes() for each in own for link in links_of(each)),
         ]
         return as_notes(chain((Note(text, "no effect") for text in self.without_effect(self)), *notes))
+
+    def _longest_chain(self, name: str) -> int:
+        return max(distinct_of(self.cells, lambda cell: len(links_of(getattr(cell, name)))))
 
     def _check_era(self) -> None:
         default = built_in(self.scenario.default_rules)

@@ -121,14 +121,27 @@ def sneak_pool(p: HasDecker) -> int:
     return p.decker.logic + matrix_attribute(p, Attribute.SLEAZE)
 
 
-def foundation_pool(p: HasExplorerRules, skill: str) -> int:
+def can_roll(p: HasDecker, skill: str) -> bool:
+    return bool(getattr(p.decker, skill)) or skill in DEFAULTABLE
+
+
+def no_defaulting(skill: str) -> Impossible:
+    return Impossible(f"This takes the {skill} skill, which allows no defaulting. Use decker.{skill}=1 or more.")
+
+
+def foundation_dice(p: HasExplorerRules, skill: str) -> int:
     """Logic + skill, for the work of building a host. In the Wild Foundation everyone is in hot sim.
 
     From Host Creation.
     """
-    if not getattr(p.decker, skill) and skill not in DEFAULTABLE:
-        raise Impossible(f"This takes the {skill} skill, which allows no defaulting. Use decker.{skill}=1 or more.")
     return action_pool(p, "logic", skill, Sim.HOT if p.rules.foundation_hot_sim else Sim.COLD)
+
+
+def foundation_pool(p: HasExplorerRules, skill: str) -> int:
+    """The same for one who works alone, and so has to have the skill."""
+    if not can_roll(p, skill):
+        raise no_defaulting(skill)
+    return foundation_dice(p, skill)
 
 
 def mental_limit(p: HasDecker) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from simcore.dice import MOST_POOL
 from simcore.engine import NONE, Impossible, Settings, Unused, because, setting
@@ -56,6 +56,17 @@ class SheetSettings(Settings):
         if self.decker is not None:
             yield from self.decker.notes()
 
+    def is_filled(self, name: str) -> bool:
+        """Whether a setting comes from the sheet, and was not given outright."""
+        return self.fields[name].default in vars(self).get("_filled", [])
+
+    def with_sheet(self, decker: Decker, **changes: Any) -> Self:
+        """These settings as another decker would have filled them. What was given outright stays."""
+        other = twin(self, **changes, decker=decker, _filled=[])
+        for name in filter(self.is_filled, self.fields):
+            vars(other)[name] = self.fields[name].default(other)
+        return other
+
     def sheet_formulas(self) -> Iterable[SheetFormula]:
         """What the rules take from the sheet directly, and not through a setting."""
         return ()
@@ -71,10 +82,7 @@ class SheetSettings(Settings):
     def _unread(self) -> Unused:
         """A stat that only fills unused settings is unused too, so this first asks the scenario which those are."""
         unused = dict(twin(self, _apart_from_sheet=True).unused())
-        filled = vars(self).get("_filled", [])
-        through = [
-            each.default.read for name, each in self.fields.items() if each.default in filled and name not in unused
-        ]
+        through = [self.fields[name].default.read for name in filter(self.is_filled, self.fields) if name not in unused]
         seen = parts_read(self, ("decker", "rules"), (*through, *self.sheet_formulas()))
         reason = "nothing that is rolled here comes from it, with this decker and what is given outright"
         yield from because(reason, *(path for path in _SHEET if path not in seen))

@@ -1,17 +1,35 @@
 """The Wild Foundation's depths and Node Candidates. From Host Creation."""
 
+from collections.abc import Callable
+from enum import auto
 from typing import Any
 
-from simcore.engine import Impossible, Settings, setting, stat
+from simcore.engine import Choice, Impossible, Settings, setting, stat
 from simcore.modern.characters import derived
 from simcore.modern.characters.settings import pool_setting
 from simcore.modern.vocabulary import DEEPEST
+
+DEPTHS_TRIED = 3, 4, 5, 6, 7, 10
+
+
+class Node(Choice):
+    CONTROL = auto()
+    PORTAL = auto()
+    ARCHIVE = auto()
+    PURE = auto()
+
+
+NODE_KINDS = len(Node)
+
+
+def a_candidate(node: int) -> str:
+    return f"{'an' if node == Node.ARCHIVE else 'a'} {Node(node).name.title()} candidate"
 
 
 def depth_setting(*, chosen: bool = False) -> Any:
     help = "depth in the Wild Foundation"
     if chosen:
-        return setting(help, 5, 1, DEEPEST, chosen=True, among=(3, 4, 5, 6, 7, 10), advice="Work at depth {}.")
+        return setting(help, 5, 1, DEEPEST, chosen=True, among=DEPTHS_TRIED, advice="Work at depth {}.")
     return setting(help, 5, 1, DEEPEST, better="lower")
 
 
@@ -22,11 +40,11 @@ class Candidate(Settings):
     least_depth: int = stat("the shallowest depth that holds it", 1, DEEPEST)
     difficulty: int = stat("hits needed to refactor it", 1, 100, better="lower")
 
-    def check_depth(self, name: str, depth: int) -> None:
+    def check_depth(self, name: str, depth: int, path: str = "depth") -> None:
         if depth < self.least_depth:
             raise Impossible(
                 f"No {name.title()} candidate lies above depth {self.least_depth}. "
-                f"Use depth={self.least_depth} or more, not {depth}."
+                f"Use {path}={self.least_depth} or more, not {depth}."
             )
 
 
@@ -34,6 +52,5 @@ def candidate_setting() -> Any:
     return setting("the kind of Node Candidate", "control", table="candidates")
 
 
-def refactor_pool_setting() -> Any:
-    help = "dice for refactoring: Logic + Software + hot sim"
-    return pool_setting(help, lambda p: derived.foundation_pool(p, "software"), 12)
+def refactor_pool_setting(dice_of: Callable[[Any, str], int] = derived.foundation_pool) -> Any:
+    return pool_setting("dice for refactoring: Logic + Software + hot sim", lambda p: dice_of(p, "software"), 12)

@@ -71,7 +71,7 @@ def size_up(p: WildSettings, me: Persona, known: Knowledge, foe: Foe, enemy: Ene
     is_helpless = not can_hit(p, foe, enemy)
     known.can_ignore = p.rules.harmless_foes_leave and (is_helpless or not foe.harms)
     known.foe_is_done = is_helpless or enemy.has_hit or (me.held and foe.lock_outlasts)
-    help_dice = min(me.helpers * p.assisting_pool // DICE_PER_HIT, p.cybercombat) if me.helpers else 0
+    help_dice = min(me.helpers_dice // DICE_PER_HIT, p.cybercombat) if me.helpers else 0
     known.dice_behind = foe.intuition + enemy.firewall - dice_for(p, me, Action.SPIKE, p.spike_pool) - help_dice
 
 

@@ -127,36 +127,44 @@ def hits_with_edge(
     return with_edge(dice, pool, hits, limit, edge, use), use != EdgeUse.NONE
 
 
-def teamwork(
-    rules: GlitchRules,
-    dice: Dice,
-    assistants: int,
-    pool: int,
-    skill: int,
-    limit: int,
-    sprites: int = 0,
-    sprite_pool: int = 0,
-) -> tuple[int, int]:
-    """The leader's extra dice, and the leader's limit. The last of the assistants may be `sprites`.
+class Help(State):
+    """What the assistants have come to so far, on one teamwork test."""
 
-    Each hit is a die, up to the leader's skill. An assistant with a hit and no glitch raises the limit by 1,
-    unless any assistant glitches critically.
+    assistants: int
+    hits: int
+    raised: int
+    spoilt: bool
+
+
+def assist(rules: GlitchRules, dice: Dice, help: Help, pool: int, limit: int, is_sprite: bool = False) -> None:
+    """One assistant's roll. One with a hit and no glitch raises the limit by 1. From SR5 p.49."""
+    help.assistants += 1
+    hits = dice.hits(pool, label=f"Assistant {help.assistants}" + (", a sprite" if is_sprite else ""))
+    help.hits += hits
+    if limit != NONE:
+        if glitches(rules, dice, pool, hits):
+            help.spoilt = help.spoilt or hits == 0
+        elif hits > 0:
+            help.raised += 1
+
+
+def helped(dice: Dice, help: Help, skill: int, limit: int) -> tuple[int, int]:
+    """The leader's extra dice, and the leader's limit.
+
+    Each hit is a die, up to the leader's skill. Any assistant's critical glitch leaves the limit as it was.
 
     From SR5 p.49.
     """
-    hits, raised, spoilt = 0, 0, False
-    for assistant in range(assistants):
-        is_sprite = sprites > 0 and assistant >= assistants - sprites
-        own_pool = sprite_pool if is_sprite else pool
-        own = dice.hits(own_pool, label=f"Assistant {assistant + 1}" + (", a sprite" if is_sprite else ""))
-        hits += own
-        if limit != NONE:
-            if glitches(rules, dice, own_pool, own):
-                spoilt = spoilt or own == 0
-            elif own > 0:
-                raised += 1
-    dice.say(f"  Teamwork dice: {min(hits, skill)}" if assistants else "")
-    return min(hits, skill), limit if spoilt else limit + raised
+    dice.say(f"  Teamwork dice: {min(help.hits, skill)}" if help.assistants else "")
+    return min(help.hits, skill), limit if help.spoilt else limit + help.raised
+
+
+def teamwork(rules: GlitchRules, dice: Dice, assistants: int, pool: int, skill: int, limit: int) -> tuple[int, int]:
+    """The same, from assistants who all have one pool."""
+    help = Help()
+    for _ in range(assistants):
+        assist(rules, dice, help, pool, limit)
+    return helped(dice, help, skill, limit)
 
 
 class Extended(State):

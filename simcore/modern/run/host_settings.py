@@ -203,10 +203,6 @@ class HostSettings(RunSettings, LinkedRun):
         return 0 if self.direct_connection else self.noise
 
     @property
-    def assisting_pool(self) -> int:
-        return self.helper_pool
-
-    @property
     def hacking(self) -> int:
         return self.decker.hacking
 

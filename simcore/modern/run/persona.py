@@ -7,7 +7,7 @@ from simcore.engine import NONE
 from simcore.modern import replaceable
 from simcore.modern.moments import MOMENTS, When
 from simcore.modern.replaceable import Reason
-from simcore.modern.rolls.tests import teamwork, who_wins, winning_margin, with_edge
+from simcore.modern.rolls.tests import Help, assist, helped, who_wins, winning_margin, with_edge
 from simcore.modern.rulings.rolls import Limits
 from simcore.modern.run.settings import RunSettings
 from simcore.modern.run.state import Fate, Persona, note
@@ -80,11 +80,20 @@ def note_test(me: Persona, action: Action, net: int) -> None:
         note(me, When.TEST_SUCCEEDS if net > 0 else When.TEST_FAILS)
 
 
+def add_helper(me: Persona, pool: int, is_at_hand: bool) -> None:
+    me.helper_pools[me.helpers] = pool
+    me.helpers += 1 if is_at_hand else 0
+    me.helpers_dice += pool if is_at_hand else 0
+
+
 def with_teamwork(p: RunSettings, dice: Dice, me: Persona, pool: int, skill: int, limit: int) -> tuple[int, int]:
     """A pool and its limit, after the teamwork of any helpers. From SR5 p.49."""
     if me.helpers == 0 or skill == 0:
         return pool, limit
-    extra, limit = teamwork(p.rules, dice, me.helpers, p.assisting_pool, skill, limit)
+    help = Help()
+    for helper in range(me.helpers):
+        assist(p.rules, dice, help, me.helper_pools[helper], limit)
+    extra, limit = helped(dice, help, skill, limit)
     return pool + extra, limit
 
 

@@ -103,11 +103,6 @@ class RunSettings(SheetSettings):
         return self.decker.cybercombat
 
     @property
-    def assisting_pool(self) -> int:
-        """What each helper rolls."""
-        return self.spike_pool
-
-    @property
     def reconfigures(self) -> bool:
         """SR5: a living persona cannot."""
         return self.tactics.reconfigures != Reconfiguring.NEVER and not self.technomancer

@@ -8,7 +8,7 @@ from simcore.both_eras.initiative import Actor
 from simcore.engine import Choice, State
 from simcore.modern.moments import MOMENTS, When
 from simcore.modern.rolls.wounds import Wounds
-from simcore.modern.vocabulary import MOST_FOES, MOST_IC, Action, Attribute, Program
+from simcore.modern.vocabulary import MOST_FOES, MOST_IC, MOST_TEAM, Action, Attribute, Program
 
 
 class Fate(Choice):
@@ -21,10 +21,13 @@ class Fate(Choice):
 
 
 class Persona(Actor, Wounds):
+    uncleared = "helper_pools"
+
     fate: Fate
     matrix_damage: int
     silent: bool
     helpers: int  # who are at hand for teamwork
+    helpers_dice: int  # all that they roll
     swapped: Annotated[list[int], Attribute]  # what reconfiguring has added to each, or taken
     lost: Annotated[list[int], Attribute]
     crashed: Annotated[list[bool], Program]
@@ -46,6 +49,8 @@ class Persona(Actor, Wounds):
     net_hits: int
     edge_regained: int
     healed: bool
+
+    helper_pools: Annotated[list[int], MOST_TEAM]  # The first `helpers` places are filled.
 
 
 class Enemy(Actor):

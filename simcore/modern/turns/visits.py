@@ -2,7 +2,7 @@
 
 from simcore.dice import Dice
 from simcore.modern.run.host_settings import HostSettings
-from simcore.modern.run.persona import note_own_state
+from simcore.modern.run.persona import add_helper, note_own_state
 from simcore.modern.run.state import Fate, HostState, Persona
 from simcore.modern.tactics.decisions import starts_silent, tries_again
 from simcore.modern.tactics.knowledge import Knowledge
@@ -12,7 +12,9 @@ PROGRAMS = len(Program)
 
 
 def learn_job(p: HostSettings, me: Persona, known: Knowledge) -> None:
-    known.visits_left, me.helpers = p.visits, p.helpers
+    known.visits_left = p.visits
+    for _ in range(p.helpers):
+        add_helper(me, p.helper_pool, True)
     learn_host(p, known)
 
 

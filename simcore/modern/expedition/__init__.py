@@ -1,0 +1,1 @@
+"""An expedition to build a host: its plans, its parties, their searches and perils, and the refactoring."""
