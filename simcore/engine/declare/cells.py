@@ -44,6 +44,7 @@ class Cells(Sequence[Settings]):
         self._watched = watching(kind, varying, self._reads.add) if varying else kind
         self._groups: dict[frozenset[str], tuple[list[Settings | Impossible], Ints]] = {}
         self._always: set[str] = set()  # What defaults read, and so anything may depend on.
+        self._stages: dict[tuple[Staged, int], tuple[Staged, set[str]]] = {}  # Each with what making it read.
 
     def __len__(self) -> int:
         return self._size
@@ -102,7 +103,7 @@ class Cells(Sequence[Settings]):
             if name in self._constant and stages == 1:
                 first.append(packed_value(self._constant[name], kind))
             else:
-                question = partial(laid_out, name=name) if stages == 1 else partial(_staged, place=place, name=name)
+                question = partial(laid_out, name=name) if stages == 1 else partial(self._staged, place, name)
                 values, of_cell = self.ask(question)
                 for refusal in (each for each in values if isinstance(each, Impossible)):
                     raise refusal
@@ -111,7 +112,19 @@ class Cells(Sequence[Settings]):
                 if len(set(each)) > 1:
                     columns.append((start, np.frombuffer(b"".join(each), np.uint8).reshape(len(each), -1), of_cell))
             start += len(first[-1])
+        self._stages.clear()
         return np.frombuffer(b"".join(first), np.uint8), columns
+
+    def _staged(self, place: int, name: str, cell: Staged) -> Any:
+        """A cell with fewer stages than others fills its row with its last. A stage is slow to make, and is kept."""
+        if (cell, place) not in self._stages:
+            before = set(self._reads)
+            self._reads.clear()
+            self._stages[cell, place] = cell.stage(min(place, cell.stage_count() - 1)), set(self._reads)
+            self._reads |= before
+        stage, reads = self._stages[cell, place]
+        self._reads |= reads
+        return laid_out(stage, name)
 
     def _cell(self, kind: type[Settings], index: int) -> Settings:
         own = {name: each.values[each.of_cell[index]] for name, each in self._varying.items()}
@@ -148,11 +161,6 @@ def _answer(question: Callable[[Any], T], about: Any) -> T | Impossible:
         return question(about)
     except Impossible as refusal:
         return refusal.with_traceback(None)
-
-
-def _staged(cell: Staged, place: int, name: str) -> Any:
-    """A cell with fewer stages than others fills its row with its last."""
-    return laid_out(cell.stage(min(place, cell.stage_count() - 1)), name)
 
 
 def most_stages(cells: Sequence[Settings]) -> int:

@@ -60,10 +60,13 @@ class SheetSettings(Settings):
         """Whether a setting comes from the sheet, and was not given outright."""
         return self.fields[name].default in vars(self).get("_filled", [])
 
+    def _filled_names(self) -> list[str]:
+        return [name for name, each in self.fields.items() if type(each.default) is FromDecker and self.is_filled(name)]
+
     def with_sheet(self, decker: Decker, **changes: Any) -> Self:
         """These settings as another decker would have filled them. What was given outright stays."""
         other = twin(self, **changes, decker=decker, _filled=[])
-        for name in filter(self.is_filled, self.fields):
+        for name in self._filled_names():
             vars(other)[name] = self.fields[name].default(other)
         return other
 
@@ -82,7 +85,7 @@ class SheetSettings(Settings):
     def _unread(self) -> Unused:
         """A stat that only fills unused settings is unused too, so this first asks the scenario which those are."""
         unused = dict(twin(self, _apart_from_sheet=True).unused())
-        through = [self.fields[name].default.read for name in filter(self.is_filled, self.fields) if name not in unused]
+        through = [self.fields[name].default.read for name in self._filled_names() if name not in unused]
         seen = parts_read(self, ("decker", "rules"), (*through, *self.sheet_formulas()))
         reason = "nothing that is rolled here comes from it, with this decker and what is given outright"
         yield from because(reason, *(path for path in _SHEET if path not in seen))

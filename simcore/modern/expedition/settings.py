@@ -18,6 +18,8 @@ from simcore.support.notes import Notes, assumption
 
 MOST_SEARCHES = 7
 REFACTORING_ORDER = Node.PURE, Node.ARCHIVE, Node.PORTAL, Node.CONTROL  # Pure first, while there is Edge for it.
+_PLANNED = "depth", "pattern"
+_OWN = {(node, name): f"{node}_{name}" for node in Node for name in _PLANNED}
 
 
 class BuildRules(SearchRules, WildRules):
@@ -138,11 +140,11 @@ class HostBuild(SearchSettings, WildSettings):
 
     def setting_for(self, node: Node, name: str) -> str:
         """The setting that gives a kind of candidate its depth, or its pattern."""
-        return name if getattr(self, f"{node}_{name}") in (NONE, None) else f"{node}_{name}"
+        return name if getattr(self, own := _OWN[node, name]) in (NONE, None) else own
 
     def plan_for(self, node: Node) -> dict[str, Any]:
-        own = {name: getattr(self, self.setting_for(node, name)) for name in ("depth", "pattern")}
-        return {name: value for name, value in own.items() if value != getattr(self, name)}
+        own = ((name, getattr(self, _OWN[node, name])) for name in _PLANNED)
+        return {name: value for name, value in own if value not in (NONE, None) and value != getattr(self, name)}
 
     def plans(self) -> list[dict[str, Any]]:
         every = [{}, *map(self.plan_for, self.kinds())]
@@ -229,7 +231,7 @@ class HostBuild(SearchSettings, WildSettings):
                 yield from because("the host has no such node", *own)
             elif not self.rules.pattern_times:
                 yield f"{node}_pattern.time", "with rules.pattern_times=false all patterns take as long"
-        for name in ("depth", "pattern"):
+        for name in _PLANNED:
             if all(self.setting_for(node, name) != name for node in self.kinds()):
                 yield name, "each kind of candidate has its own"
         if self.most_parties() == 1:
