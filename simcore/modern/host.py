@@ -6,12 +6,13 @@ from simcore.both_eras.links import ONE_HOST
 from simcore.both_eras.readers.accounts import FromText
 from simcore.engine import setting, stat
 from simcore.engine.declare.binding import or_word
-from simcore.modern.readers.hosts import MOST_RATING as MOST_RATING
+from simcore.modern.paydata import USUAL
 from simcore.modern.readers.hosts import PATROL, read_host
-from simcore.modern.vocabulary import HIGHEST_STEP, ROLLED
+from simcore.modern.vocabulary import HIGHEST_STEP, MOST_RATING, ROLLED
 from simcore.support.notes import Notes
 
 _TO_PLAY = {
+    "paydata": "Paydata plays where each file has one price or rated guards, as in Paydata: 5000 nuyen (Protection 4).",
     "spider": "A spider plays only with a rating, given as spider=.",
     "data bomb": "A data bomb plays only with a rating, given as data_bomb=.",
     "file protection": "A file's protection plays only with a rating, given as protection=.",
@@ -32,6 +33,7 @@ class Host(FromText):
     data_processing: int = _attribute("Data Processing")
     firewall: int = _attribute("Firewall")
     ic: str = stat("its IC, which stays text in a scenario that launches none", default=ROLLED)
+    paydata: str = stat("its paydata, which stays text in a scenario that takes none", default=USUAL)
     listed: str = stat("the IC that its block lists, Patrol included", default="")
 
     def lacks_patrol(self) -> bool:
@@ -39,6 +41,8 @@ class Host(FromText):
 
     def notes(self) -> Notes:
         yield from self.notes_on_text("the host", self.name, _TO_PLAY)
+        if isinstance(self.paydata, str) and self.paydata not in (USUAL, "none"):
+            yield "The host's paydata is played only in a datasteal."
         if self.lacks_patrol():
             yield "The host's IC lists no Patrol. One is assumed all the same, unless patrol=false."
 

@@ -11,6 +11,7 @@ MOST_ATTRIBUTE = 20
 MOST_EDGE = 20
 MOST_SKILL = 24
 MOST_TEAM = 30
+MOST_RATING = 30  # of a host
 DEEPEST = 10
 DAY = 24  # hours
 HIGHEST_STEP = 3  # A host's four attributes are its rating, and up to this much more.

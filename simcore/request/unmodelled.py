@@ -31,6 +31,8 @@ _THINGS = {
 def refuse_unmodelled(scenario: Scenario, settings: Mapping[str, Any]) -> None:
     known = Names(scenario)
     for path in (path for path, _ in dotted(settings) if path not in known):
+        if path in ("paydata", "greed") and "tactics.greed" in known:
+            raise BadInput(f"There is no {path}=. To stay for paydata, write tactics.greed=2.", setting=path)
         for thing, (names, stand_ins) in _THINGS.items():
             if path in names:
                 nearest = next((advice for name, advice in stand_ins.items() if name in known), "Leave it out.")

@@ -1,5 +1,7 @@
 """Cleaner, the complex form with which a technomancer lowers the Overwatch Score, and its fading."""
 
+from typing import Any
+
 from simcore.dice import Dice
 from simcore.engine import Impossible, Unused, because, setting
 from simcore.modern.characters import derived
@@ -9,9 +11,11 @@ from simcore.modern.rolls.wounds import Wounds, note_wound_penalty
 from simcore.modern.rulings.combat import CleanerRules
 from simcore.modern.vocabulary import MOST_ATTRIBUTE
 
+CLEANER_RULES = "rules.cleaner_fading", "rules.least_fading", "rules.levels_per_resonance"
 
-class Cleaning(SheetSettings):
-    cleaner_level: int = setting(
+
+def cleaner_level_setting() -> Any:
+    return setting(
         "the Level at which a technomancer threads Cleaner; 0 for never",
         0,
         0,
@@ -20,6 +24,27 @@ class Cleaning(SheetSettings):
         among=(0, 2, 4, 6, 8, 10),
         advice={"0": "Do not thread Cleaner.", "{}": "Thread Cleaner at Level {}."},
     )
+
+
+def cleaner_dice(software: int, resonance: int) -> int:
+    return software + resonance if software else 0
+
+
+def check_level(rules: CleanerRules, level: int, resonance: int, boxes: int) -> None:
+    """`boxes` are those of the shorter monitor."""
+    if level and not resonance:
+        raise Impossible("Only a technomancer threads Cleaner. Give decker.resonance, or leave out cleaner_level.")
+    if level > (highest := rules.levels_per_resonance * resonance):
+        raise Impossible(f"Resonance {resonance} allows cleaner_level={highest} at most.")
+    if level and fading_value(rules, level) >= boxes:
+        raise Impossible(
+            f"The fading of cleaner_level={level} could fill a monitor of {boxes} boxes at once, "
+            "a risk that is not modelled. Use a lower Level."
+        )
+
+
+class Cleaning(SheetSettings):
+    cleaner_level: int = cleaner_level_setting()
     clean_at: int = setting(
         "the Overwatch Score from which spare actions go to Cleaner",
         10,
@@ -34,7 +59,7 @@ class Cleaning(SheetSettings):
     )
     cleaner_pool: int = pool_setting(
         "Cleaner's dice: Software + Resonance",
-        lambda p: p.decker.software + p.resonance if p.decker.software else 0,
+        lambda p: cleaner_dice(p.decker.software, p.resonance),
         12,
     )
     fading_pool: int = pool_setting(
@@ -51,46 +76,41 @@ class Cleaning(SheetSettings):
 
     def check(self) -> None:
         super().check()
-        if self.cleaner_level and not self.resonance:
-            raise Impossible("Only a technomancer threads Cleaner. Give decker.resonance, or leave out cleaner_level.")
-        if self.cleaner_level > (highest := self.rules.levels_per_resonance * self.resonance):
-            raise Impossible(f"Resonance {self.resonance} allows cleaner_level={highest} at most.")
-        if self.cleaner_level and fading_value(self) >= self.boxes:
-            raise Impossible(
-                f"The fading of cleaner_level={self.cleaner_level} could fill a monitor of {self.boxes} boxes at once, "
-                "a risk that is not modelled. Use a lower Level."
-            )
+        check_level(self.rules, self.cleaner_level, self.resonance, self.boxes)
 
     def unused(self) -> Unused:
         yield from super().unused()
         if not self.cleaner_level:
             own = "clean_at", "resonance", "cleaner_pool", "fading_pool", "boxes"
-            rules = "rules.cleaner_fading", "rules.least_fading", "rules.levels_per_resonance", "rules.wound_boxes"
+            rules = *CLEANER_RULES, "rules.wound_boxes"
             yield from because("Cleaner is threaded only with a cleaner_level", *own, *rules)
 
 
-def fading_value(p: Cleaning) -> int:
+def fading_value(rules: CleanerRules, level: int) -> int:
     """SR5 p.252."""
-    return max(p.cleaner_level + p.rules.cleaner_fading, p.rules.least_fading)
+    return max(level + rules.cleaner_fading, rules.least_fading)
 
 
 def dares_to_clean(p: Cleaning, wounds: Wounds, overwatch: int) -> bool:
     """The technomancer never risks a fading that could fill a condition monitor. Assumed."""
-    return overwatch >= p.clean_at and max(wounds.stun, wounds.physical) + fading_value(p) < p.boxes
+    worst = max(wounds.stun, wounds.physical) + fading_value(p.rules, p.cleaner_level)
+    return overwatch >= p.clean_at and worst < p.boxes
 
 
-def thread_cleaner(p: Cleaning, dice: Dice, wounds: Wounds) -> int:
+def thread_cleaner(
+    rules: CleanerRules, dice: Dice, wounds: Wounds, level: int, pool: int, fading_pool: int, resonance: int
+) -> int:
     """The Overwatch that one threading takes off. Its Level is its limit, whether or not limits are on.
 
     From SR5 p.252.
     """
-    pool = p.cleaner_pool - wounds.wound_penalty
-    hits = capped(dice, dice.hits(pool, label=f"Cleaner at Level {p.cleaner_level}"), p.cleaner_level)
-    boxes = max(fading_value(p) - dice.hits(p.fading_pool, label=f"Resisting {fading_value(p)} fading"), 0)
-    if hits > p.resonance:
+    hits = capped(dice, dice.hits(pool - wounds.wound_penalty, label=f"Cleaner at Level {level}"), level)
+    fading = fading_value(rules, level)
+    boxes = max(fading - dice.hits(fading_pool, label=f"Resisting {fading} fading"), 0)
+    if hits > resonance:
         wounds.physical += boxes
     else:
         wounds.stun += boxes
-    note_wound_penalty(p.rules, wounds)
-    dice.say(f"  Fading: {boxes} {'Physical' if hits > p.resonance else 'Stun'}" if boxes else "")
+    note_wound_penalty(rules, wounds)
+    dice.say(f"  Fading: {boxes} {'Physical' if hits > resonance else 'Stun'}" if boxes else "")
     return hits

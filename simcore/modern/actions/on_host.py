@@ -4,6 +4,8 @@ from simcore.both_eras.table_time import Purpose, RollKind
 from simcore.dice import Dice
 from simcore.engine import NONE
 from simcore.modern import replaceable
+from simcore.modern.actions.cleaner import fading_value, thread_cleaner
+from simcore.modern.actions.paydata import carry_off
 from simcore.modern.combat.attacks import backlash, data_spike, hide
 from simcore.modern.combat.damage import resisted_matrix_damage, take_matrix_damage
 from simcore.modern.moments import When
@@ -17,6 +19,7 @@ from simcore.modern.ransack import (
     ransack_hits,
 )
 from simcore.modern.replaceable import Cause, Reason, Sign
+from simcore.modern.rulings.links import Errand
 from simcore.modern.run.host_settings import HostSettings
 from simcore.modern.run.persona import (
     defense,
@@ -31,9 +34,9 @@ from simcore.modern.run.persona import (
 )
 from simcore.modern.run.state import HostState, Persona, note
 from simcore.modern.security.response import act_in_sight, patrol_looks, raise_alarm, spot
-from simcore.modern.tactics.decisions import spike_target
+from simcore.modern.tactics.decisions import cleans, spike_target
 from simcore.modern.tactics.knowledge import Knowledge
-from simcore.modern.vocabulary import MOST_EDGE, Action, Attribute, Program
+from simcore.modern.vocabulary import MOST_EDGE, Action, Attribute, Mental, Program
 from simcore.support.plurals import counted
 
 TESTS = {
@@ -73,7 +76,7 @@ def task_defense(p: HostSettings, known: Knowledge, firewall: int) -> int:
     if known.task in (Action.RANSACK, Action.INSPECT):
         return 0
     if known.task in (Action.CRACK, Action.DISARM):
-        return p.rules.file_dice * (p.protection if known.task == Action.CRACK else p.data_bomb)
+        return p.rules.file_dice * (known.protection if known.task == Action.CRACK else known.data_bomb)
     if p.direct_connection and not known.inside:
         return device_defense(p.slave_rating)
     return host_defense(p.host.rating, firewall)
@@ -116,13 +119,13 @@ def detonate(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: H
     """SR5 p.242: a D6 of Matrix damage for each point of rating, once. Assumed: the host notices."""
     dice.say("  The data bomb goes off" + (", and destroys the file." if p.rules.bomb_destroys_file else "."))
     dice.purpose = Purpose.GM_DAMAGE
-    take_matrix_damage(p, dice, me, resisted_matrix_damage(p, dice, me, dice.d6(p.data_bomb, label="Damage")))
+    take_matrix_damage(p, dice, me, resisted_matrix_damage(p, dice, me, dice.d6(known.data_bomb, label="Damage")))
     raise_alarm(dice, host, Sign.DATA_BOMB)
     host.bomb_gone, known.suspects_bomb = True, False
     known.alarmed, known.destroyed = host.alarm, p.rules.bomb_destroys_file
 
 
-def succeed(dice: Dice, me: Persona, known: Knowledge, host: HostState, net: int) -> None:
+def succeed(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState, net: int) -> None:
     """SR5 pp.231 and 238-241. An Attack action that works alerts the host, but does not show it the decker."""
     if known.task in (Action.HACK, Action.FORCE):
         take_mark(dice, me, known, host, net)
@@ -135,6 +138,8 @@ def succeed(dice: Dice, me: Persona, known: Knowledge, host: HostState, net: int
     elif known.task == Action.CRACK:
         dice.say("  The protection is cracked.")
         known.protected = False
+    elif known.looting:
+        carry_off(p, dice, me, known)
     else:
         dice.say("  The file is copied.")
         known.copied = True
@@ -159,11 +164,11 @@ def fail(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostS
 def do_task(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState) -> None:
     """Any task that is one test. SR5 pp.239 and 242: a data bomb goes off at a copy, or a failed disarming."""
     dice.say("The decker " + TESTS[Action(known.task)][0].format("file" if known.inside else "host"))
-    triggered = known.task == Action.COPY and p.data_bomb > 0 and not host.bomb_gone
+    triggered = known.task == Action.COPY and known.data_bomb > 0 and not host.bomb_gone
     if not triggered:
         net = roll_for_task(p, dice, me, known, host)
         if net > 0:
-            succeed(dice, me, known, host, net)
+            succeed(p, dice, me, known, host, net)
         else:
             fail(p, dice, me, known, host, net)
             triggered = known.task == Action.DISARM
@@ -182,14 +187,37 @@ def ransack_for_file(p: HostSettings, dice: Dice, me: Persona, known: Knowledge,
     hits = ransack_hits(dice, pool, limit, opposing_dice(rules, rating))
     note_test(me, Action.RANSACK, hits)
     host.ransacked = replaceable.ransack_progress(dice, before, hits)
-    known.ransacked, known.found = True, host.ransacked >= replaceable.ransack_needed(rules, rating)
-    known.found = known.found or finds_item(rules, dice, p.edge_points, before, host.ransacked)
-    dice.say("  The file is found." if known.found else f"  No file yet: {counted(host.ransacked, 'hit')} so far.")
+    known.ransacked = True
+    if known.looting:
+        dice.say(f"  {counted(host.ransacked, 'hit')} so far.")
+    else:
+        known.found = host.ransacked >= replaceable.ransack_needed(rules, rating)
+        known.found = known.found or finds_item(rules, dice, p.edge_points, before, host.ransacked)
+        known.copied = known.found and p.errand == Errand.RANSACK
+        dice.say("  The file is found." if known.found else f"  No file yet: {counted(host.ransacked, 'hit')} so far.")
     if p.patrol and replaceable.patrol_looks(dice, host.turn, True, host.overwatch):
         patrol_looks(p, dice, me, host)
         if not me.silent:
             act_in_sight(p, dice, known, host)
     draw_overwatch(dice, host, Cause.RANSACK, overwatch_dice(rules, dice))
+
+
+def would_clean(p: HostSettings, me: Persona, known: Knowledge) -> bool:
+    if p.cleaner_level == 0:
+        return False
+    fading = fading_value(p.rules, p.cleaner_level)
+    worst = max(100 * (me.stun + fading) // p.stun_boxes, 100 * (me.physical + fading) // p.physical_boxes)
+    return cleans(p.tactics, known, worst)
+
+
+def clean(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState) -> None:
+    """SR5 p.252, and Matrix Search's example, where it follows the turn's Ransack."""
+    dice.say("The decker threads Cleaner")
+    dice.purpose, known.cleaned = Purpose.PLAYER_OTHER, True
+    resisting = p.resonance + p.mentals[Mental.WILLPOWER]
+    hits = thread_cleaner(p.rules, dice, me, p.cleaner_level, p.cleaner_pool, resisting, p.resonance)
+    host.overwatch = max(host.overwatch - hits, 0)
+    dice.say(f"  Overwatch {host.overwatch}")
 
 
 def spike_ic(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState) -> None:

@@ -7,6 +7,8 @@ from simcore.both_eras.host_card import HostCard, HostSummary, WantedHost
 from simcore.dice import Dice
 from simcore.engine import NONE
 from simcore.engine.declare.ruleset import Ruleset
+from simcore.modern.paydata import is_usual
+from simcore.modern.readers import paydata
 from simcore.modern.readers.hosts import PATROL, block, ic_title
 from simcore.modern.rulings.links import Errand
 from simcore.modern.run.host_settings import GuardedHost, HostSettings
@@ -21,6 +23,10 @@ _ERRANDS = {
     Errand.RANSACK: " and ransack it for the way on",
     Errand.COPY_FILE: ", ransack it for one file and copy that",
 }
+
+
+def _paydata_line(host: GuardedHost) -> list[str]:
+    return paydata.written("+".join(file.name for file in host.paydata) or "none")
 
 
 class ModernCard(HostCard):
@@ -40,13 +46,14 @@ class ModernCard(HostCard):
 
     def as_dict(self) -> dict[str, Any]:
         unset = dict.fromkeys(("rating", *map(key, Attribute)), ROLLED)
-        return unset | self.ratings | {"ic": ROLLED if self.ic is None else list(map(ic_title, self.ic))}
+        own = {} if is_usual(self.host.paydata) else {"paydata": [file.name for file in self.host.paydata]}
+        return unset | self.ratings | {"ic": ROLLED if self.ic is None else list(map(ic_title, self.ic))} | own
 
     def lines(self) -> list[str]:
         lacks_attributes = len(self.ratings) <= len(Attribute)
         rolled = ["# Attributes that are not given are dealt out in each trial."] if lacks_attributes else []
         rolled += ["# Its IC is not listed: each trial draws it."] if self.ic is None else []
-        return [*block(self.ratings, self.ic), *rolled]
+        return [*block(self.ratings, self.ic), *_paydata_line(self.host), *rolled]
 
 
 def card(title: str, p: HostSettings) -> ModernCard:
@@ -78,4 +85,5 @@ def summary(p: HostSettings) -> HostSummary:
     guards = {"Spider": p.spider}
     guards |= {"File protection": p.protection, "Data bomb": p.data_bomb} if p.errand == Errand.COPY_FILE else {}
     rows += [[name, str(rating)] for name, rating in guards.items() if rating]
+    rows += [line.split(": ") for line in _paydata_line(p.host)]
     return HostSummary("", rows, [f"To do here: get a mark, enter{_ERRANDS[p.errand]}."])

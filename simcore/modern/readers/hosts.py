@@ -13,11 +13,12 @@ from simcore.both_eras.readers.pages import PAYDATA, OtherEra, Page, is_title, u
 from simcore.both_eras.readers.ratings import RatingsReader, is_remark
 from simcore.both_eras.readers.tables import Row, Table
 from simcore.engine import Lookup
-from simcore.modern.vocabulary import HIGHEST_STEP, ROLLED, Attribute, titled
+from simcore.modern.paydata import USUAL
+from simcore.modern.readers import paydata
+from simcore.modern.vocabulary import HIGHEST_STEP, MOST_RATING, ROLLED, Attribute, titled
 from simcore.support.errors import BadInput, unknown
 from simcore.support.files import key, word
 
-MOST_RATING = 30
 EXAMPLE = "Rating 5, Attack 8, Sleaze 5, Data Processing 6, Firewall 7"
 PATROL = "patrol"
 
@@ -107,7 +108,8 @@ def host_reading(text: str, lookup: Lookup) -> HostReading | None:
 def written(host: Mapping[str, Any], *, one_line: bool = False) -> str:
     """What `read_host` gave, as text that reads back the same. It has only numbers and the game's own words."""
     listed = [each for each in host["listed"].split("+") if each != "none"] if host.get("listed") else None
-    lines, others = block(host, listed), not_played_lines(host.get("not_played", ""))
+    lines = block(host, listed)
+    others = [*paydata.written(host.get("paydata", USUAL)), *not_played_lines(host.get("not_played", ""))]
     if one_line:  # In a setting a comma would start a sweep.
         return " · ".join([" ".join(line.replace(", ", " / ") for line in lines), *others])
     return "\n".join([*lines, *others]) + "\n"
@@ -173,7 +175,8 @@ class _HostPage:
         page, values = self._page, self._ratings.values
         if re.search(r"(?i)\b(blue|green|orange|red)[ -]{1,3}[0-9]{1,2}\W{1,3}[0-9a]|\bslave\W{1,5}[0-9]", page.text):
             raise OtherEra(f"{page.name} is a classic host. Use a classic ruleset, as with --rules sr3.")
-        for line in _TABLE.lines(page.lines, page):
+        files = paydata.PaydataReader(page, self._leave)
+        for line in _TABLE.lines(files.other_lines(), page):
             if line.is_remark and not re.search(r"(?i)^(?!skipped on line).*\brating \d+\W*$", line.text):
                 page.leave(line, line.text)
                 continue
@@ -184,7 +187,8 @@ class _HostPage:
                 page.doubt(line, f"IC has its host's rating, so one of {rating} is not modelled. Leave that out.")
         launched = ROLLED if self._ic is None else "+".join(each for each in self._ic if each != PATROL) or "none"
         listed = "" if self._ic is None else "+".join(self._ic) or "none"
-        return page.account({"name": name, **values, "ic": launched, "listed": listed}, self._fault())
+        host = {"name": name, **values, "ic": launched, "listed": listed, "paydata": files.value}
+        return page.account(host, self._fault())
 
     def _fault(self) -> str:
         page, values = self._page, self._ratings.values

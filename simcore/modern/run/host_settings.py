@@ -11,12 +11,16 @@ from simcore.dice import MOST_POOL
 from simcore.engine import NONE, Impossible, Unused, Variant, because, ruling, setting, stat
 from simcore.engine.declare.binding import assemble
 from simcore.engine.declare.links import extras_of
+from simcore.modern.actions.cleaner import CLEANER_RULES, check_level, cleaner_dice, cleaner_level_setting
 from simcore.modern.characters import derived
 from simcore.modern.foes import Foe
-from simcore.modern.host import MOST_RATING, Host, host_setting
+from simcore.modern.host import Host, host_setting
+from simcore.modern.paydata import MOST_PAYDATA, USUAL, PaydataFile, is_usual, read_file
 from simcore.modern.readers.hosts import ic_title, read_rolled_ic
+from simcore.modern.rulings.combat import CleanerRules
 from simcore.modern.rulings.hosts import SecurityRules
 from simcore.modern.rulings.links import Errand, LinkRules
+from simcore.modern.rulings.paydata import PaydataRules
 from simcore.modern.rulings.rolls import Limits
 from simcore.modern.run.foe_tables import Effect, FoeRow, effect_named, effect_of, foe_of, unused_by
 from simcore.modern.run.settings import RunSettings
@@ -25,6 +29,7 @@ from simcore.modern.vocabulary import (
     HIGHEST_STEP,
     MOST_FOES,
     MOST_IC,
+    MOST_RATING,
     ROLLED,
     Attribute,
     Biofeedback,
@@ -35,6 +40,7 @@ from simcore.modern.vocabulary import (
 )
 from simcore.support.files import key
 from simcore.support.notes import Notes, assumption
+from simcore.support.plurals import counted
 
 MOST_ARRAYS = 24
 MOST_ENTRIES = 32
@@ -67,9 +73,14 @@ class GuardedHost(Host):
     ic: Annotated[tuple[FoeRow, ...], MOST_IC] = stat(  # type: ignore[assignment]
         "rows of [ic] in the order launched, or 'rolled'", default=ROLLED, table="ic", each=read_rolled_ic
     )
+    paydata: Annotated[tuple[PaydataFile, ...], MOST_PAYDATA] = stat(  # type: ignore[assignment]
+        "files in the order found, each a price with any guards, as in 2000+5000/protection-4/bomb-3; or 'usual'",
+        default=USUAL,
+        each=read_file,
+    )
 
 
-class HostRules(SecurityRules, LinkRules, TableTimes):
+class HostRules(SecurityRules, LinkRules, PaydataRules, CleanerRules, TableTimes):
     ic_order: Annotated[tuple[FoeRow, ...], MOST_IC] = ruling(
         "rows of [ic] in the order launched, or 'rolled', for a host without its own; "
         "a host runs as many as its rating, Patrol included",
@@ -110,6 +121,7 @@ class HostSettings(RunSettings, LinkedRun):
     )
     helpers: int = setting("agents or teammates who add teamwork to the decker's tests", 0, 0, 10, better="higher")
     helper_pool: int = setting("each helper's dice; an agent has twice its rating", 8, 0, MOST_POOL, better="higher")
+    cleaner_level: int = cleaner_level_setting()
     rules: HostRules
 
     def on_host(self, place: int, is_last: bool, extras: Mapping[str, Any]) -> dict[str, Any]:
@@ -189,6 +201,40 @@ class HostSettings(RunSettings, LinkedRun):
         defense = self.decker.intuition + firewall + self.programs[Program.ENCRYPTION]
         return self.host.rating * self.rules.ic_dice - defense if self.ic_count else -MOST_POOL
 
+    def file_count(self) -> int:
+        """Of the host's paydata."""
+        is_listed = not is_usual(self.host.paydata)
+        return (
+            len(self.host.paydata)
+            if is_listed
+            else self.host.rating * self.rules.ransack_hits // self.rules.paydata_hits
+        )
+
+    @property
+    def paydata_count(self) -> int:
+        """It is 0 for a decker who would not stay for any."""
+        return self.file_count() if self.tactics.greed else 0
+
+    @property
+    def paydata(self) -> Annotated[tuple[PaydataFile, ...], MOST_PAYDATA]:
+        """Each with a price."""
+        if not self.paydata_count:
+            return ()
+        files = self.host.paydata * self.paydata_count if is_usual(self.host.paydata) else self.host.paydata
+        return tuple(file.changed(nuyen=file.worth(self.host.rating * self.rules.paydata_nuyen)) for file in files)
+
+    def meets(self, guard: str) -> bool:
+        """Whether the job's file or any paydata that the decker may stay for has a protection, or a data_bomb."""
+        return bool(getattr(self, guard)) or any(getattr(file, guard) for file in self.paydata)
+
+    @property
+    def resonance(self) -> int:
+        return self.decker.resonance
+
+    @property
+    def cleaner_pool(self) -> int:
+        return cleaner_dice(self.decker.software, self.resonance) if self.cleaner_level else 0
+
     @property
     def silent_dice(self) -> int:
         return self.rules.silent_dice if self.tactics.silent else 0
@@ -256,7 +302,7 @@ class HostSettings(RunSettings, LinkedRun):
         return derived.action_pool(self, "intuition", "electronic_warfare") if self.hides() else 0
 
     def disarms(self) -> bool:
-        return self.data_bomb > 0 and self.tactics.checks_file
+        return self.meets("data_bomb") and self.tactics.checks_file
 
     def hides(self) -> bool:
         return self.tactics.silent and self.tactics.hides_in_host
@@ -267,7 +313,7 @@ class HostSettings(RunSettings, LinkedRun):
     def unmet(self) -> Iterator[tuple[str, str]]:
         """Each skill that this host and its job call for and that the decker has not, with what it is for."""
         needs = {"hacking": "Hack on the Fly", "computer": "Ransack and Edit File"}
-        needs |= {"software": "Disarm Data Bomb"} if self.data_bomb else {}
+        needs |= {"software": "Disarm Data Bomb"} if self.meets("data_bomb") else {}
         needs |= {"hardware": "Jack Out"} if any(row.locks for row in self.ic_rows()) else {}
         return ((skill.title(), use) for skill, use in needs.items() if not getattr(self.decker, skill))
 
@@ -288,6 +334,14 @@ class HostSettings(RunSettings, LinkedRun):
             yield assumption("Assumed: the host's IC is drawn from rules.ic_table in each trial. host.ic= fixes it.")
         if idle := [ic_title(row.name) for row in self.host.ic[self.room_for_ic() :] if row.name != ROLLED]:
             yield f"A host runs as much IC as its rating, so it never launches {' or '.join(idle)}."
+        if self.paydata and is_usual(self.host.paydata):
+            files = counted(len(self.paydata), "unguarded file")
+            yield assumption(
+                f"Assumed: the host's paydata is {files} worth {self.paydata[0].nuyen:,} nuyen each. "
+                "host.paydata= lists others."
+            )
+        if self.host.paydata and not (self.paydata or is_usual(self.host.paydata)):
+            yield "The decker leaves the host's paydata alone. With tactics.greed=2 they stay for two files of it."
         if self.helpers:
             yield assumption("Assumed: helpers only add teamwork. The host never notices or attacks them.")
         if self.spider:
@@ -298,6 +352,16 @@ class HostSettings(RunSettings, LinkedRun):
         if self.stage_count() > 1:
             self.check_each_host()
             return
+        check_level(self.rules, self.cleaner_level, self.resonance, min(self.stun_boxes, self.physical_boxes))
+        if self.cleaner_level and not self.cleaner_pool:
+            raise derived.no_defaulting("software")
+        if is_usual(self.host.paydata) and len(self.host.paydata) > 1:
+            raise Impossible(f"host.paydata is either '{USUAL}' or a list of files, not both.")
+        if self.paydata_count > MOST_PAYDATA:
+            raise Impossible(
+                f"The host would hold {self.paydata_count} files of paydata, and the limit is {MOST_PAYDATA}. "
+                "Raise rules.paydata_hits."
+            )
         for path, rows in (("host.ic", self.host.ic), ("rules.ic_order", self.rules.ic_order)):
             if len({row.name for row in rows}) < len(rows):
                 raise Impossible(f"A host runs one IC of each type, but {path} names one twice.")
@@ -319,6 +383,23 @@ class HostSettings(RunSettings, LinkedRun):
         yield from self._unused_by_host()
         yield from self._unused_by_job()
         yield from self._unused_by_tactics()
+        yield from self._unused_paydata()
+        if not self.technomancer:
+            yield "cleaner_level", "only a technomancer threads Cleaner"
+        if not self.cleaner_level:
+            yield from because("Cleaner is threaded only with a cleaner_level", *CLEANER_RULES)
+
+    def _unused_paydata(self) -> Unused:
+        rules = [f"rules.{name}" for name in PaydataRules.fields]
+        if not self.tactics.greed:
+            unwanted = "the decker stays for no paydata (see tactics.greed)"
+            yield from because(unwanted, "host.paydata", "tactics.greed_patience", *rules)
+        if not self.host.paydata:
+            yield from because("the host has no paydata", "tactics.greed", "tactics.greed_patience", *rules)
+        elif not is_usual(self.host.paydata):
+            yield "rules.paydata_hits", "the host lists its own paydata"
+            if all(file.nuyen != NONE for file in self.host.paydata):
+                yield "rules.paydata_nuyen", "each file has a price of its own"
 
     def _unused_by_host(self) -> Unused:
         has_own = [name for name in ("attack", "data_processing", "firewall") if getattr(self.host, name) != NONE]
@@ -339,11 +420,11 @@ class HostSettings(RunSettings, LinkedRun):
     def _unused_by_job(self) -> Unused:
         if self.errand != Errand.COPY_FILE:
             yield from because("no file is copied from this host", "host.protection", "host.data_bomb")
-            on_files = "protection", "data_bomb", "tactics.checks_file", "rules.bomb_destroys_file", "rules.file_dice"
-            yield from because("no host with a file to copy calls for it", *on_files)
-        if not self.data_bomb:
+            on_files = () if self.paydata else ("tactics.checks_file", "rules.bomb_destroys_file", "rules.file_dice")
+            yield from because("no host with a file to copy calls for it", "protection", "data_bomb", *on_files)
+        if not self.meets("data_bomb"):
             yield from because("there is no data_bomb", "tactics.checks_file", "rules.bomb_destroys_file")
-        if not (self.protection or self.disarms()):
+        if not (self.meets("protection") or self.disarms() or any(file.data_bomb for file in self.paydata)):
             yield "rules.file_dice", "there is no protection to crack, and no data bomb to disarm"
         if self.rules.convergence == NONE:
             never = "with rules.convergence=none it never comes"
@@ -384,7 +465,7 @@ class HostSettings(RunSettings, LinkedRun):
         if not self.patrol or (tactics.silent and not tactics.drops_silence and not tactics.silent_late):
             yield "tactics.expects_alarm", "the decker never acts in plain sight of Patrol"
         is_warned = self.comes_back() or (self.place > 0 and self.rules.alarm_spreads)
-        if not (self.hides() or forces or self.protection or self.data_bomb or is_warned):
+        if not (self.hides() or forces or self.meets("protection") or self.meets("data_bomb") or is_warned):
             yield "rules.alert_search", "here the host is never alerted without spotting the decker"
         # Whatever the tactics, a locked decker with no dice to jack out with has to fight.
         if tactics.spare_action != SpareAction.ATTACK and not any(row.locks for row in rows):
@@ -392,6 +473,6 @@ class HostSettings(RunSettings, LinkedRun):
             yield "rules.programs.hammer", unarmed
             if not forces:
                 yield "decker.cybercombat", unarmed
-            attack_matters = forces or self.protection or self.reconfigures
+            attack_matters = forces or self.meets("protection") or self.reconfigures
             if not attack_matters and all(row.matrix != Attribute.ATTACK for row in rows):
                 yield "decker.attack", "neither the decker nor this host's IC uses Attack"

@@ -42,6 +42,7 @@ class Persona(Actor, Wounds):
     traced: bool
     edge_spent: int
     marks_held: int  # on the host
+    haul: int  # the nuyen that their paydata is worth
 
     # For house rules.
     happened: int  # the set of moments that they have yet to be played for

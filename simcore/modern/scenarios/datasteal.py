@@ -42,6 +42,7 @@ class DatastealResult(WholeRunResult):
     converged: bool = metric("Overwatch reaches convergence", better="lower")
     ic_launched: int = metric("IC launched", better="lower", if_any="the host launches IC")
     edge_spent: int = metric("points of Edge spent", better="lower", if_any="Edge is spent")
+    haul: int = metric("paydata carried out, in nuyen", better="higher", if_any="the decker gets out with paydata")
 
 
 def ending_of(p: HostSettings, me: Persona, done: bool, alarm: bool) -> Ending:
@@ -50,6 +51,11 @@ def ending_of(p: HostSettings, me: Persona, done: bool, alarm: bool) -> Ending:
     if is_down(me):
         return Ending.KNOCKED_OUT if me.fate == Fate.KNOCKED_OUT else Ending.DEAD
     return ending(done, me.fate == Fate.DUMPED, p.rules.dumped_keeps_file, alarm, me.traced)
+
+
+def keeps_files(p: HostSettings, me: Persona) -> bool:
+    """On the same terms as the job's file."""
+    return me.fate in (Fate.LEFT, Fate.JACKED_OUT) or (me.fate == Fate.DUMPED and p.rules.dumped_keeps_file)
 
 
 def start_turn(
@@ -102,5 +108,6 @@ def datasteal(whole: Datasteal, dice: Dice, out: DatastealResult) -> None:
     out.outcome = ending_of(p, me, known.copied and not p.leads_on, out.alarm)
     report_end(out, p.place)
     out.dumped, out.traced, out.hurt = me.fate == Fate.DUMPED, me.traced, me.stun + me.physical > 0 or me.healed
+    out.haul = me.haul if keeps_files(p, me) else 0
     out.edge_spent = me.edge_spent + me.edge_regained
     report_table_time(p.rules, dice, out, p.place, host.overwatch)

@@ -294,7 +294,13 @@ def ransack(p: Ransack, dice: Dice, out: RansackResult) -> None:
         if p.cleaner_level > 0:
             for _ in range(p.passes - 1 - (spent % p.passes if out.actions == 1 else 0)):
                 if dares_to_clean(p, wounds, out.overwatch):
-                    out.overwatch = max(out.overwatch - thread_cleaner(p, dice, wounds), 0)
+                    out.overwatch = max(
+                        out.overwatch
+                        - thread_cleaner(
+                            p.rules, dice, wounds, p.cleaner_level, p.cleaner_pool, p.fading_pool, p.resonance
+                        ),
+                        0,
+                    )
                     dice.say(f"  Overwatch {out.overwatch}")
     out.fading = wounds.stun + wounds.physical
     out.turns = max(turn_of(p, spent, turns_before, out.actions), search.turn)

@@ -89,7 +89,8 @@ def reboots_first(tactics: Tactics, known: Knowledge, hosts_beyond: int) -> bool
 
 def turns_to_stay(tactics: Tactics, known: Knowledge) -> int:
     """Under an alarm, this turn included."""
-    patience = 0 if is_outmatched(tactics, known) else tactics.patience
+    patience = tactics.greed_patience if known.looting and tactics.greed_patience != NONE else tactics.patience
+    patience = 0 if is_outmatched(tactics, known) else patience
     return patience + (1 if known.found else 0) - known.alarmed_turns
 
 
@@ -126,8 +127,24 @@ def gives_up(tactics: Tactics, known: Knowledge) -> bool:
     return is_too_hurt(tactics, known) or known.destroyed or out_of_patience or out_of_tries or out_of_dice or marked
 
 
+def is_done(known: Knowledge) -> bool:
+    return known.copied and not known.looting
+
+
+def wants_more(tactics: Tactics, known: Knowledge) -> bool:
+    return known.files_taken < tactics.greed
+
+
+def cleans(tactics: Tactics, known: Knowledge, monitor_after: int) -> bool:
+    """With an action that would be spent waiting. They cannot see the score, so once a turn has to do.
+
+    The worst fading must not drive them out.
+    """
+    return not (known.cleaned or known.converged) and monitor_after < tactics.damage_borne
+
+
 def action_on_host(tactics: Tactics, known: Knowledge) -> int:
-    if known.copied or gives_up(tactics, known):
+    if is_done(known) or gives_up(tactics, known):
         # After convergence, the grid strikes anyone who walks out of the host.
         return Action.JACK_OUT if known.converged and not known.locked else way_out(known)
     if known.task == Action.RANSACK and not (known.ransacked or (tactics.bides and known.acted and not known.alarmed)):

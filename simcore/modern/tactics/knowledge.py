@@ -19,7 +19,9 @@ class Knowledge(State):
     tried: bool  # anything, on this visit
     marked: bool
     inside: bool
-    found: bool
+    found: bool  # the file that they are after: the job's, and then one of paydata
+    protection: int  # that file's rating
+    data_bomb: int
     needs_file_mark: bool
     suspects_bomb: bool
     sees_bomb: bool
@@ -33,6 +35,12 @@ class Knowledge(State):
     failures: int  # at the task in hand
     acted: bool  # this turn
     ransacked: bool  # this turn
+    cleaned: bool  # this turn
+    # Of the paydata in this host
+    looting: bool  # The job here is done, and they stay for more.
+    file: int  # its place in the host's list
+    files_gone: int  # the set of those taken or destroyed
+    files_taken: int
     # Of the host
     patrolled: bool
     stays_alert: bool  # through a reboot

@@ -5,6 +5,7 @@ from typing import Any
 
 from simcore.dice import MOST_POOL
 from simcore.engine import NONE, Choice, Settings, setting, stat
+from simcore.modern.paydata import MOST_PAYDATA
 from simcore.modern.vocabulary import EDGE_ADVICE, MOST_EDGE, EdgeUse
 
 
@@ -153,6 +154,30 @@ class Tactics(Settings):
             "{}": "Stay {} Combat Turn{s} after an alarm, and one more with the file in sight.",
         },
     )
+    greed: int = _number(
+        "files of paydata to stay for in a host, once the job there is done",
+        0,
+        MOST_PAYDATA,
+        (0, 1, 2, 3, 4, 6, 9, MOST_PAYDATA),
+        {
+            "0": "Stay for no paydata.",
+            str(MOST_PAYDATA): "Stay for all the paydata that there is.",
+            "{}": "Once the job is done, stay for {} file{s} of paydata.",
+        },
+        default=0,
+    )
+    greed_patience: int = _number(
+        "the same as patience, and in its place while the decker stays only for paydata",
+        0,
+        300,
+        (0, 1, 2, 3, 5, "none"),
+        {
+            "none": "Stay as long after an alarm for paydata as for the job.",
+            "0": "Give up on paydata at an alarm, unless a file is in sight.",
+            "{}": "For paydata, stay {} Combat Turn{s} after an alarm, and one more with a file in sight.",
+        },
+        default=NONE,
+    )
     outmatched_by: int = _number(
         "a foe's lead in dice at which the decker does not stay to face it: IC's attack over their defence, "
         "or a wild foe's defence over their Data Spike",
@@ -287,7 +312,7 @@ def _paths(names: str) -> tuple[str, ...]:
 
 ON_HOSTS = _paths(
     "silent silent_late drops_silence patience hack_tries least_dice brute_force bides spare_action hides_in_host "
-    "checks_file reboots reboots_between least_share leaves_in_time expects_alarm deadly_lead"
+    "checks_file reboots reboots_between least_share leaves_in_time expects_alarm deadly_lead greed greed_patience"
 )
 IN_THE_WILD = _paths("hides ignores_harmless edge_in_fights")
 

@@ -1,6 +1,7 @@
 """Coming to a host, and rebooting to come again."""
 
 from simcore.dice import Dice
+from simcore.modern.actions.paydata import face_file
 from simcore.modern.run.host_settings import HostSettings
 from simcore.modern.run.persona import add_helper, note_own_state
 from simcore.modern.run.state import Fate, HostState, Persona
@@ -20,8 +21,8 @@ def learn_job(p: HostSettings, me: Persona, known: Knowledge) -> None:
 
 def learn_host(p: HostSettings, known: Knowledge) -> None:
     """Assumed: legwork has told the decker whether the host runs Patrol, uses data bombs and stays alert."""
-    known.patrolled, known.protected, known.suspects_bomb = p.patrol, p.protection > 0, p.data_bomb > 0
-    known.stays_alert = p.rules.host_stays_alert
+    known.patrolled, known.stays_alert = p.patrol, p.rules.host_stays_alert
+    face_file(p, known, p.protection, p.data_bomb)
 
 
 def come_online(p: HostSettings, me: Persona, known: Knowledge) -> None:

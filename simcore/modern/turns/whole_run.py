@@ -4,7 +4,17 @@ from simcore.both_eras.initiative import has_action, use_action
 from simcore.dice import Dice
 from simcore.engine import NONE
 from simcore.modern import replaceable
-from simcore.modern.actions.on_host import do_task, hide_from_host, ransack_for_file, spike_ic, task_defense, task_dice
+from simcore.modern.actions.on_host import (
+    clean,
+    do_task,
+    hide_from_host,
+    ransack_for_file,
+    spike_ic,
+    task_defense,
+    task_dice,
+    would_clean,
+)
+from simcore.modern.actions.paydata import stay_for_paydata
 from simcore.modern.combat.attacks import attack, deals_biofeedback, go_on_full_defense, jack_out
 from simcore.modern.combat.damage import resisting_pool
 from simcore.modern.combat.deck import reconfigure
@@ -16,7 +26,7 @@ from simcore.modern.run.host_settings import HostSettings
 from simcore.modern.run.persona import dice_for, note_own_state, penalty
 from simcore.modern.run.state import Fate, HostState, Persona, note
 from simcore.modern.security.response import converge, hunt
-from simcore.modern.tactics.decisions import action_on_host, braves_bomb, task_in_hand
+from simcore.modern.tactics.decisions import action_on_host, braves_bomb, is_done, task_in_hand
 from simcore.modern.tactics.knowledge import Knowledge
 from simcore.modern.turns.house_rules import after_action
 from simcore.modern.vocabulary import Action, Attribute
@@ -24,9 +34,9 @@ from simcore.modern.vocabulary import Action, Attribute
 
 def weigh_bomb(p: HostSettings, me: Persona, known: Knowledge) -> None:
     """Assumed: the decker reckons on 3.5 for each D6 of damage, and on a hit from every third die that resists."""
-    boxes = max(7 * p.data_bomb // 2 - resisting_pool(p, me, False) // 3, 0)
+    boxes = max(7 * known.data_bomb // 2 - resisting_pool(p, me, False) // 3, 0)
     filled, monitor = (me.stun, p.stun_boxes) if p.technomancer else (me.matrix_damage, p.matrix_boxes)
-    pool, defense = dice_for(p, me, Action.DISARM, p.disarm_pool), p.rules.file_dice * p.data_bomb
+    pool, defense = dice_for(p, me, Action.DISARM, p.disarm_pool), p.rules.file_dice * known.data_bomb
     known.suspects_bomb = not braves_bomb(p.tactics, pool, defense, 100 * (filled + boxes) // monitor)
 
 
@@ -55,6 +65,8 @@ def look_around(p: HostSettings, me: Persona, known: Knowledge, host: HostState)
 
 
 def _parting(p: HostSettings, known: Knowledge) -> str:
+    if known.looting:
+        return "gives up on the rest of the paydata, and leaves"
     if known.copied:
         return "leaves with the file" if p.errand == Errand.COPY_FILE else "knows the way on, and leaves"
     if p.place and not known.tried:
@@ -74,7 +86,6 @@ def decker_acts(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host
         known.inside, known.copied = True, p.errand == Errand.NONE
     elif action == Action.RANSACK:
         ransack_for_file(p, dice, me, known, host)
-        known.copied = known.found and p.errand == Errand.RANSACK
     elif action == known.task:
         do_task(p, dice, me, known, host)
     elif action == Action.SWITCH_SILENCE:
@@ -91,10 +102,14 @@ def decker_acts(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host
         me.fate = Fate.LEFT
     elif action == Action.DEFEND and not me.defending:
         go_on_full_defense(p, dice, me, False)
+    elif would_clean(p, me, known):
+        clean(p, dice, me, known, host)
     else:
         dice.say(f"The decker waits{': a host allows one Ransack a turn' if known.ransacked else ' for a fresh turn'}.")
     if me.fate == Fate.ONLINE and host.overwatch >= p.rules.converges_at:
         converge(p, dice, me, known, host)
+    if p.paydata_count > 0 and known.copied and me.fate == Fate.ONLINE:
+        stay_for_paydata(p, dice, me, known, host)
 
 
 def is_hunted(p: HostSettings, known: Knowledge, host: HostState) -> bool:
@@ -106,7 +121,7 @@ def is_hunted(p: HostSettings, known: Knowledge, host: HostState) -> bool:
 def can_spare_action(p: HostSettings, me: Persona, known: Knowledge) -> bool:
     """Leaving takes one action, and a search one in each turn. Work on the file takes all that there are."""
     one_is_left = me.score > p.rules.interrupt_initiative
-    return (known.copied and one_is_left) if known.found else known.ransacked
+    return (is_done(known) and one_is_left) if known.found else known.ransacked
 
 
 def next_ic(host: HostState) -> int:
@@ -122,7 +137,7 @@ def next_ic(host: HostState) -> int:
 def combat_turn(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState) -> None:
     """SR5: IC attacks what its host has spotted. Assumed: only inside it, and the decker wins tied initiative."""
     begin_turn(p, dice, me)
-    known.acted = known.ransacked = False
+    known.acted = known.ransacked = known.cleaned = False
     for place in range(host.launched):
         if host.ic[place].running:
             roll_foe_initiative(p, dice, p.ic[host.ic[place].kind], host.ic[place])
