@@ -161,6 +161,7 @@ def _series(field: Field, path: str, value: Any, given: Mapping[str, Any], looku
         items = children(field)
         parts = _parts(path, value, items)
         return tuple(bind(items[name], f"{path}.{name}", parts.get(name, REQUIRED), given, lookup) for name in items)
+    value = str(value) if field.each and type(value) is int else value  # Its reader may take a bare number.
     entries = value if not isinstance(value, str) else [] if word(value) == "none" else value.split("+")
     if not isinstance(entries, list | tuple):
         raise BadInput(f"{path}={value} is not a list. Join its items with +.")

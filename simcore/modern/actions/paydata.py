@@ -1,4 +1,4 @@
-"""Staying in a host for its paydata, once the job there is done."""
+"""Staying in a host for its paydata, once the job is done."""
 
 from simcore.both_eras import flags
 from simcore.dice import Dice
@@ -52,10 +52,10 @@ def carry_off(p: HostSettings, dice: Dice, me: Persona, known: Knowledge) -> Non
 
 
 def stay_for_paydata(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState) -> None:
-    """After each action of a decker whose job here is done. From Matrix Search's example."""
+    """After each action of a decker whose job is done. From Matrix Search's example."""
     if known.destroyed:  # It was paydata, since the job's file is copied.
         known.files_gone, known.found, known.destroyed = flags.plus(known.files_gone, known.file), False, False
-    while not (known.looting and known.found):
+    while not (known.looting and known.found and wants_more(p.tactics, known)):
         choose_file(p, me, known, host)
         if known.file == NONE:
             return

@@ -212,8 +212,8 @@ class HostSettings(RunSettings, LinkedRun):
 
     @property
     def paydata_count(self) -> int:
-        """It is 0 for a decker who would not stay for any."""
-        return self.file_count() if self.tactics.greed else 0
+        """It is 0 where the decker would not stay for any. Assumed: nobody risks the job for it on the way there."""
+        return self.file_count() if self.tactics.greed and not self.leads_on else 0
 
     @property
     def paydata(self) -> Annotated[tuple[PaydataFile, ...], MOST_PAYDATA]:
@@ -341,7 +341,11 @@ class HostSettings(RunSettings, LinkedRun):
                 "host.paydata= lists others."
             )
         if self.host.paydata and not (self.paydata or is_usual(self.host.paydata)):
-            yield "The decker leaves the host's paydata alone. With tactics.greed=2 they stay for two files of it."
+            yield (
+                "Paydata in a host on the way is not played: the decker stays only once the job is done."
+                if self.leads_on
+                else "The decker leaves the host's paydata alone. With tactics.greed=2 they stay for two files of it."
+            )
         if self.helpers:
             yield assumption("Assumed: helpers only add teamwork. The host never notices or attacks them.")
         if self.spider:
@@ -391,6 +395,9 @@ class HostSettings(RunSettings, LinkedRun):
 
     def _unused_paydata(self) -> Unused:
         rules = [f"rules.{name}" for name in PaydataRules.fields]
+        if self.leads_on:
+            on_the_way = "the decker stays for paydata only in the last host"
+            yield from because(on_the_way, "host.paydata", "tactics.greed", "tactics.greed_patience", *rules)
         if not self.tactics.greed:
             unwanted = "the decker stays for no paydata (see tactics.greed)"
             yield from because(unwanted, "host.paydata", "tactics.greed_patience", *rules)
@@ -420,8 +427,8 @@ class HostSettings(RunSettings, LinkedRun):
     def _unused_by_job(self) -> Unused:
         if self.errand != Errand.COPY_FILE:
             yield from because("no file is copied from this host", "host.protection", "host.data_bomb")
-            on_files = () if self.paydata else ("tactics.checks_file", "rules.bomb_destroys_file", "rules.file_dice")
-            yield from because("no host with a file to copy calls for it", "protection", "data_bomb", *on_files)
+            on_files = "protection", "data_bomb", "tactics.checks_file", "rules.bomb_destroys_file", "rules.file_dice"
+            yield from because("no host with a file to copy calls for it", *on_files)
         if not self.meets("data_bomb"):
             yield from because("there is no data_bomb", "tactics.checks_file", "rules.bomb_destroys_file")
         if not (self.meets("protection") or self.disarms() or any(file.data_bomb for file in self.paydata)):

@@ -53,11 +53,6 @@ def ending_of(p: HostSettings, me: Persona, done: bool, alarm: bool) -> Ending:
     return ending(done, me.fate == Fate.DUMPED, p.rules.dumped_keeps_file, alarm, me.traced)
 
 
-def keeps_files(p: HostSettings, me: Persona) -> bool:
-    """On the same terms as the job's file."""
-    return me.fate in (Fate.LEFT, Fate.JACKED_OUT) or (me.fate == Fate.DUMPED and p.rules.dumped_keeps_file)
-
-
 def start_turn(
     p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState, out: DatastealResult
 ) -> None:
@@ -108,6 +103,6 @@ def datasteal(whole: Datasteal, dice: Dice, out: DatastealResult) -> None:
     out.outcome = ending_of(p, me, known.copied and not p.leads_on, out.alarm)
     report_end(out, p.place)
     out.dumped, out.traced, out.hurt = me.fate == Fate.DUMPED, me.traced, me.stun + me.physical > 0 or me.healed
-    out.haul = me.haul if keeps_files(p, me) else 0
+    out.haul = me.haul if out.success else 0
     out.edge_spent = me.edge_spent + me.edge_regained
     report_table_time(p.rules, dice, out, p.place, host.overwatch)

@@ -9,6 +9,7 @@ from simcore.modern.actions.legwork import Legwork, shortened
 from simcore.modern.rolls.tests import hits_with_edge
 from simcore.modern.rulings.legwork import MOST_MINUTES, LegworkRules
 from simcore.modern.vocabulary import EdgeUse
+from simcore.support.notes import Notes
 
 
 class FirstLead(Choice):
@@ -66,6 +67,10 @@ class Leads(Legwork):
 
     def hits_to_reach(self, minutes: int) -> int:
         return max(math.ceil((self.minutes - minutes) / self.rules.leads_step), 0)
+
+    def notes(self) -> Notes:
+        yield from super().notes()
+        yield "Not modelled: red herrings. Only true facts are counted, and the topic never runs out of them."
 
     def check(self) -> None:
         super().check()

@@ -132,7 +132,8 @@ def is_done(known: Knowledge) -> bool:
 
 
 def wants_more(tactics: Tactics, known: Knowledge) -> bool:
-    return known.files_taken < tactics.greed
+    """Nobody stays for paydata after convergence."""
+    return known.files_taken < tactics.greed and not known.converged
 
 
 def cleans(tactics: Tactics, known: Knowledge, monitor_after: int) -> bool:

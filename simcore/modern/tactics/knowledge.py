@@ -36,8 +36,8 @@ class Knowledge(State):
     acted: bool  # this turn
     ransacked: bool  # this turn
     cleaned: bool  # this turn
-    # Of the paydata in this host
-    looting: bool  # The job here is done, and they stay for more.
+    # Of the paydata
+    looting: bool  # The job is done, and they stay for more.
     file: int  # its place in the host's list
     files_gone: int  # the set of those taken or destroyed
     files_taken: int

@@ -155,7 +155,7 @@ class Tactics(Settings):
         },
     )
     greed: int = _number(
-        "files of paydata to stay for in a host, once the job there is done",
+        "files of paydata to stay for, once the job's file is copied",
         0,
         MOST_PAYDATA,
         (0, 1, 2, 3, 4, 6, 9, MOST_PAYDATA),

@@ -1,6 +1,5 @@
 """Moving on to a linked host: what the decker takes along, and what stays behind."""
 
-from simcore.both_eras import flags
 from simcore.dice import Dice
 from simcore.modern.run.host_settings import HostSettings
 from simcore.modern.run.persona import note_own_state
@@ -33,8 +32,7 @@ def approach(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: H
     for kind in range(MOST_IC):
         host.drawn[kind] = False
     me.marks = me.marks_held = me.lock_dice = host.marks = known.failures = known.alarmed_turns = 0
-    known.marked = known.inside = known.found = known.copied = known.looting = False
-    known.files_gone, known.files_taken = flags.EMPTY, 0
+    known.marked = known.inside = known.found = known.copied = False
     learn_host(p, known)
     if me.fate == Fate.LEFT and not reboots_first(p.tactics, known, p.hosts_beyond):
         me.fate, known.tried = Fate.ONLINE, False
