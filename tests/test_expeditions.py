@@ -261,6 +261,7 @@ def test_a_teams_sheets_are_saved_with_a_result_without_their_private_words(tmp_
         ("host-build", {"decker": "pro+pro", "sprites": 29}, "limit is 30"),
         ("host-build", {"decker": "pro+pro", "decker.software": 0, "decker2.software": 0}, "software skill"),
         ("host-build", {"decker": "pro+pro", "decker2.device_rating": 1}, "For decker2: A deck runs"),
+        ("wild-encounter", {"decker": "pro+street"}, "Only host-build and node-search"),
         ("node-search", {"decker": "none+pro"}, "cannot be none"),
         ("node-search", {"decker": "pro+pro", "decker.software": 0, "pattern": "expanding-square"}, "software skill"),
     ],

@@ -11,14 +11,14 @@ from simcore.support.files import word
 
 MOST_PAYDATA = 30
 MOST_NUYEN = 100_000_000
-USUAL = "usual"
+USUAL, UNPRICED = "usual", "unpriced"
 GUARDS = {"protection": "protection", "data_bomb": "bomb"}
 _FILE = re.compile(r"([0-9]{1,9}|unpriced)(?:[/ ]protection[ -]([0-9]{1,2}))?(?:[/ ]bomb[ -]([0-9]{1,2}))?")
 
 
 class PaydataFile(Settings):
     name: str = stat("the file as it is written", default="")
-    nuyen: int = or_word(stat("what it is worth", 0, MOST_NUYEN), "unpriced")
+    nuyen: int = or_word(stat("what it is worth", 0, MOST_NUYEN), UNPRICED)
     protection: int = stat("the rating of its protection", 0, MOST_RATING, default=0)
     data_bomb: int = stat("the rating of its data bomb", 0, MOST_RATING, default=0)
 
@@ -38,7 +38,7 @@ def read_file(text: str, lookup: Lookup | None = None) -> dict[str, Any] | None:
 
 def file_text(file: Mapping[str, Any]) -> str:
     guards = (f"{title}-{file[name]}" for name, title in GUARDS.items() if name in file)
-    return "/".join([str(file.get("nuyen", "unpriced")), *guards])
+    return "/".join([str(file.get("nuyen", UNPRICED)), *guards])
 
 
 def is_usual(files: Iterable[PaydataFile]) -> bool:

@@ -1,5 +1,6 @@
 """A modern character sheet, and the setting that names one."""
 
+import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
@@ -10,7 +11,7 @@ from simcore.both_eras.characters.entries import Entry, Part, Rated, name_of, ti
 from simcore.both_eras.characters.reading import reader_of
 from simcore.both_eras.characters.sheet import CharacterSheet, Formula
 from simcore.both_eras.characters.vocabulary import DETAILS
-from simcore.engine import setting
+from simcore.engine import Lookup, setting
 from simcore.engine.declare.binding import whole_number
 from simcore.modern.characters import chummer
 from simcore.modern.characters.chummer_tags import ATTRIBUTES
@@ -18,6 +19,7 @@ from simcore.modern.characters.decker import LIVING_PERSONA, Decker
 from simcore.modern.characters.derived import MONITORS, SPECIALIZED_SKILL, boxes
 from simcore.modern.rulings.sheet import IntruderRules
 from simcore.modern.vocabulary import SKILL_GROUPS, Attribute, Program, Specialization
+from simcore.support.errors import BadInput
 from simcore.support.files import key, word
 
 SPECIALIZATION = 2
@@ -152,7 +154,13 @@ def _is_technomancer(row: Mapping[str, Any]) -> bool:
     return word(row.get("resonance", 0)) != "0"
 
 
-_read = reader_of(ModernSheet, chummer.as_sheet)
+_read_file = reader_of(ModernSheet, chummer.as_sheet)
+
+
+def _read(text: str, lookup: Lookup) -> dict[str, Any] | None:
+    if "+" in text and not os.path.isfile(lookup.folder / text):
+        raise BadInput(f"There is no sheet called {text}. Only host-build and node-search take a team joined with +.")
+    return _read_file(text, lookup)
 
 
 def decker_setting(default: str = "none") -> Any:

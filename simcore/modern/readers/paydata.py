@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from simcore.both_eras.readers.markup import Line
 from simcore.both_eras.readers.pages import Page
-from simcore.modern.paydata import MOST_NUYEN, MOST_PAYDATA, USUAL, file_text, read_file
+from simcore.modern.paydata import MOST_NUYEN, MOST_PAYDATA, UNPRICED, USUAL, file_text, read_file
 from simcore.modern.vocabulary import MOST_RATING
 from simcore.support.files import word
 
@@ -43,9 +43,8 @@ def written(paydata: str) -> list[str]:
 def _in_words(text: str) -> str:
     file = read_file(text) or {}
     titles = {"nuyen": "{} nuyen", "protection": "Protection {}", "data_bomb": "Data Bomb {}"}
-    return " ".join(titles[name].format(file[name]) for name in titles if file.get(name, "unpriced") != "unpriced") or (
-        "unpriced"
-    )
+    words = [title.format(file[name]) for name, title in titles.items() if file.get(name, UNPRICED) != UNPRICED]
+    return " ".join(words) or UNPRICED
 
 
 def _file(text: str, is_listed: bool) -> _File | None:
@@ -60,10 +59,12 @@ def _file(text: str, is_listed: bool) -> _File | None:
             if parts[name] > (MOST_NUYEN if name == "nuyen" else MOST_RATING):
                 return None
         text = pattern.sub(" ", text)
-    text, is_marked = re.subn(r"(?i)\bunpriced\b", " ", text)
+    text, is_marked = re.subn(rf"(?i)\b{UNPRICED}\b", " ", text)
     if re.search("(?i)¥|nuyen", text) or not (parts or is_listed or is_marked):
         return None
-    return _File(file_text(parts), " ".join(_ASIDE.sub(" ", text).split()), ", ".join(_ASIDE.findall(text)))
+    prose = re.sub(r"\( ?\)", "", " ".join(_ASIDE.sub(" ", text).split()))
+    prose = ", ".join(filter(None, map(str.strip, prose.split(","))))
+    return _File(file_text(parts), prose, ", ".join(_ASIDE.findall(text)))
 
 
 def _files(text: str, is_listed: bool) -> list[_File]:
