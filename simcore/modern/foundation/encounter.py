@@ -4,7 +4,7 @@ from enum import auto
 
 from simcore.both_eras.initiative import has_action, use_action
 from simcore.dice import Dice
-from simcore.engine import Choice
+from simcore.engine import NONE, Choice
 from simcore.modern import replaceable
 from simcore.modern.combat.attacks import attack, can_hit, data_spike, deploy, go_on_full_defense, hide, jack_out
 from simcore.modern.combat.damage import disconnect
@@ -54,12 +54,12 @@ def ending_of(me: Persona, hidden: bool) -> EncounterEnding:
 
 def roll_foe(p: WildSettings, dice: Dice) -> int:
     """Roll on the encounter table, unless it holds only one foe. Assumed."""
-    for kind in range(FOE_KINDS):
-        if p.shares[kind] == p.all_shares:
-            return kind
+    if p.only_foe != NONE:
+        return p.only_foe
     kind, left = 0, dice.total(1, p.all_shares, label="Encounter table")
-    while left > p.shares[kind]:
-        kind, left = kind + 1, left - p.shares[kind]
+    for row in range(FOE_KINDS):
+        left -= p.shares[row]
+        kind += 1 if left > 0 else 0
     return kind
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simcore.engine import Impossible, Unused, because, stat
+from simcore.engine import NONE, Impossible, Unused, because, stat
 from simcore.modern.characters import derived
 from simcore.modern.foes import Foe
 from simcore.modern.foundation.depths import depth_setting
@@ -51,6 +51,11 @@ class WildSettings(RunSettings):
     @property
     def all_shares(self) -> int:
         return sum(self.shares)
+
+    @property
+    def only_foe(self) -> int:
+        """Or NONE, where the table holds several."""
+        return self.shares.index(self.all_shares) if self.all_shares in self.shares else NONE
 
     @property
     def foes(self) -> Annotated[tuple[Foe, ...], FoeKind]:
