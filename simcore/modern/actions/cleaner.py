@@ -1,46 +1,20 @@
 """Cleaner, the complex form with which a technomancer lowers the Overwatch Score, and its fading."""
 
-from typing import Any
-
 from simcore.dice import Dice
-from simcore.engine import Impossible, Unused, because, setting
+from simcore.engine import Unused, because, setting
 from simcore.modern.characters import derived
+from simcore.modern.characters.cleaner import (
+    CLEANER_RULES,
+    check_level,
+    cleaner_dice,
+    cleaner_level_setting,
+    fading_value,
+)
 from simcore.modern.characters.settings import FromDecker, SheetSettings, pool_setting
 from simcore.modern.rolls.tests import capped
 from simcore.modern.rolls.wounds import Wounds, note_wound_penalty
 from simcore.modern.rulings.combat import CleanerRules
 from simcore.modern.vocabulary import MOST_ATTRIBUTE
-
-CLEANER_RULES = "rules.cleaner_fading", "rules.least_fading", "rules.levels_per_resonance"
-
-
-def cleaner_level_setting() -> Any:
-    return setting(
-        "the Level at which a technomancer threads Cleaner; 0 for never",
-        0,
-        0,
-        30,
-        chosen=True,
-        among=(0, 2, 4, 6, 8, 10),
-        advice={"0": "Do not thread Cleaner.", "{}": "Thread Cleaner at Level {}."},
-    )
-
-
-def cleaner_dice(software: int, resonance: int) -> int:
-    return software + resonance if software else 0
-
-
-def check_level(rules: CleanerRules, level: int, resonance: int, boxes: int) -> None:
-    """`boxes` are those of the shorter monitor."""
-    if level and not resonance:
-        raise Impossible("Only a technomancer threads Cleaner. Give decker.resonance, or leave out cleaner_level.")
-    if level > (highest := rules.levels_per_resonance * resonance):
-        raise Impossible(f"Resonance {resonance} allows cleaner_level={highest} at most.")
-    if level and fading_value(rules, level) >= boxes:
-        raise Impossible(
-            f"The fading of cleaner_level={level} could fill a monitor of {boxes} boxes at once, "
-            "a risk that is not modelled. Use a lower Level."
-        )
 
 
 class Cleaning(SheetSettings):
@@ -84,11 +58,6 @@ class Cleaning(SheetSettings):
             own = "clean_at", "resonance", "cleaner_pool", "fading_pool", "boxes"
             rules = *CLEANER_RULES, "rules.wound_boxes"
             yield from because("Cleaner is threaded only with a cleaner_level", *own, *rules)
-
-
-def fading_value(rules: CleanerRules, level: int) -> int:
-    """SR5 p.252."""
-    return max(level + rules.cleaner_fading, rules.least_fading)
 
 
 def dares_to_clean(p: Cleaning, wounds: Wounds, overwatch: int) -> bool:

@@ -4,8 +4,9 @@ from simcore.both_eras.table_time import Purpose, RollKind
 from simcore.dice import Dice
 from simcore.engine import NONE
 from simcore.modern import replaceable
-from simcore.modern.actions.cleaner import fading_value, thread_cleaner
+from simcore.modern.actions.cleaner import thread_cleaner
 from simcore.modern.actions.paydata import carry_off
+from simcore.modern.characters.cleaner import fading_value
 from simcore.modern.combat.attacks import backlash, data_spike, hide
 from simcore.modern.combat.damage import resisted_matrix_damage, take_matrix_damage
 from simcore.modern.moments import When

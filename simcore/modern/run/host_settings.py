@@ -11,8 +11,8 @@ from simcore.dice import MOST_POOL
 from simcore.engine import NONE, Impossible, Unused, Variant, because, ruling, setting, stat
 from simcore.engine.declare.binding import assemble
 from simcore.engine.declare.links import extras_of
-from simcore.modern.actions.cleaner import CLEANER_RULES, check_level, cleaner_dice, cleaner_level_setting
 from simcore.modern.characters import derived
+from simcore.modern.characters.cleaner import CLEANER_RULES, check_level, cleaner_dice, cleaner_level_setting
 from simcore.modern.foes import Foe
 from simcore.modern.host import Host, host_setting
 from simcore.modern.paydata import MOST_PAYDATA, USUAL, PaydataFile, is_usual, read_file
