@@ -1,4 +1,4 @@
-"""A setting that takes several values in turn, as in host=front.txt+lab.txt or decker=wren.toml+street.
+"""A setting that takes several values in turn, as in host=front.txt+lab.txt.
 
 The first goes by the setting's name, and the others by that name and their place: host2, host3.
 """
