@@ -5,6 +5,7 @@ from typing import Any
 
 from simcore.dice import MOST_POOL
 from simcore.engine import NONE, Choice, Settings, setting, stat
+from simcore.engine.declare.fields import Among
 from simcore.modern.paydata import MOST_PAYDATA
 from simcore.modern.vocabulary import EDGE_ADVICE, MOST_EDGE, EdgeUse
 
@@ -53,9 +54,7 @@ def _switch(help: str, yes: str, no: str, **default: Any) -> Any:
     return stat(help, chosen=True, advice={"true": yes, "false": no}, **default)
 
 
-def _number(
-    help: str, low: int, high: int, among: tuple[int | str, ...], advice: str | dict[str, str], **default: Any
-) -> Any:
+def _number(help: str, low: int, high: int, among: Among, advice: str | dict[str, str], **default: Any) -> Any:
     return stat(help, low, high, chosen=True, among=among, advice=advice, **default)
 
 
@@ -158,7 +157,8 @@ class Tactics(Settings):
         "files of paydata to stay for, once the job's file is copied",
         0,
         MOST_PAYDATA,
-        (0, 1, 2, 3, 4, 6, 9, MOST_PAYDATA),
+        # Under most aims greed gains nothing, so only a few trials go on it until it has.
+        lambda p: (0, 1, 2, 3, 4, 6, 9, MOST_PAYDATA) if p.tactics.greed else (0, 1, 3),
         {
             "0": "Stay for no paydata.",
             str(MOST_PAYDATA): "Stay for all the paydata that there is.",
