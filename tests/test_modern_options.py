@@ -343,7 +343,8 @@ def values_of(field, thorough):
     if field.type is bool or is_a(field.type, Choice):
         return [False, True] if field.type is bool else list(map(str, field.type))
     rungs = {*range(21), *range(25, 101, 5)} if thorough else set()
-    return {field.low, field.high, *field.among, *(each for each in rungs if field.low <= each <= field.high)}
+    among = range(10) if callable(field.among) else field.among  # Greed's depend on the greed so far.
+    return {field.low, field.high, *among, *(each for each in rungs if field.low <= each <= field.high)}
 
 
 def largest_gain(scenario, rules, trials, thorough):
