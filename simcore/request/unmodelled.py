@@ -32,6 +32,8 @@ _MODELLED_BY = {"A deck's memory": "decker.active_memory"}
 def refuse_unmodelled(scenario: Scenario, settings: Mapping[str, Any]) -> None:
     known = Names(scenario)
     for path in (path for path, _ in dotted(settings) if path not in known):
+        if path in ("paydata", "greed") and "tactics.greed" in known:
+            raise BadInput(f"There is no {path}=. To stay for paydata, write tactics.greed=2.", setting=path)
         for thing, (names, stand_ins) in _THINGS.items():
             if path in names and not (thing in _MODELLED_BY and _MODELLED_BY[thing] in known):
                 nearest = next((advice for name, advice in stand_ins.items() if name in known), "Leave it out.")

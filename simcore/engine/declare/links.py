@@ -26,7 +26,8 @@ def link_name(name: str, place: int) -> str:
 
 
 def links_of(value: SettingsT) -> tuple[SettingsT, ...]:
-    return vars(value).get("_links") or (value,)
+    """An optional setting that is not set is a chain of one."""
+    return getattr(value, "_links", None) or (value,)
 
 
 def joined(links: list[SettingsT]) -> SettingsT:
@@ -39,7 +40,7 @@ def joined(links: list[SettingsT]) -> SettingsT:
 
 
 def extras_of(link: Settings) -> dict[str, Any]:
-    return vars(link).get("_extras", {})
+    return getattr(link, "_extras", {})
 
 
 def with_extras(link: SettingsT, extras: dict[str, Any]) -> SettingsT:

@@ -32,8 +32,7 @@ def approach(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: H
     for kind in range(MOST_IC):
         host.drawn[kind] = False
     me.marks = me.marks_held = me.lock_dice = host.marks = known.failures = known.alarmed_turns = 0
-    known.marked = known.inside = known.found = known.sees_bomb = known.copied = False
-    known.needs_file_mark = p.rules.file_mark
+    known.marked = known.inside = known.found = known.copied = False
     learn_host(p, known)
     if me.fate == Fate.LEFT and not reboots_first(p.tactics, known, p.hosts_beyond):
         me.fate, known.tried = Fate.ONLINE, False

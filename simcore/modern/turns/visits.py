@@ -1,8 +1,9 @@
 """Coming to a host, and rebooting to come again."""
 
 from simcore.dice import Dice
+from simcore.modern.actions.paydata import face_file
 from simcore.modern.run.host_settings import HostSettings
-from simcore.modern.run.persona import note_own_state
+from simcore.modern.run.persona import add_helper, note_own_state
 from simcore.modern.run.state import Fate, HostState, Persona
 from simcore.modern.tactics.decisions import starts_silent, tries_again
 from simcore.modern.tactics.knowledge import Knowledge
@@ -12,14 +13,16 @@ PROGRAMS = len(Program)
 
 
 def learn_job(p: HostSettings, me: Persona, known: Knowledge) -> None:
-    known.visits_left, me.helpers = p.visits, p.helpers
+    known.visits_left = p.visits
+    for _ in range(p.helpers):
+        add_helper(me, p.helper_pool, True)
     learn_host(p, known)
 
 
 def learn_host(p: HostSettings, known: Knowledge) -> None:
     """Assumed: legwork has told the decker whether the host runs Patrol, uses data bombs and stays alert."""
-    known.patrolled, known.protected, known.suspects_bomb = p.patrol, p.protection > 0, p.data_bomb > 0
-    known.stays_alert = p.rules.host_stays_alert
+    known.patrolled, known.stays_alert = p.patrol, p.rules.host_stays_alert
+    face_file(p, known, p.protection, p.data_bomb)
 
 
 def come_online(p: HostSettings, me: Persona, known: Knowledge) -> None:
