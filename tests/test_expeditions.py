@@ -11,6 +11,7 @@ from test_modern_wild import only
 
 import simcore
 from simcore.analyses.replay.trials import narrate
+from simcore.engine.choose.choices import Choices, Menu
 from simcore.engine.run.options import options
 from simcore.engine.run.runner import Runner
 from simcore.request.question import check_question
@@ -230,6 +231,16 @@ def test_each_cell_of_a_sweep_over_teams_and_plans_ends_as_its_replay_does():
                 fields = sweep.scenario.outcome.fields.values()
                 replayed = narrate(alone.sweeps[0], 7, trial).metrics.values()
                 assert list(map(str, replayed)) == [str(each.type(v)) for each, v in zip(fields, row, strict=True)]
+
+
+def test_best_play_searches_each_kinds_plan_unless_one_is_given_for_all():
+    def menu(**given):
+        return Menu(check_question("host-build", given, None, None).sweeps[0], {})
+
+    assert {"searches", "control_depth", "pure_pattern"} <= menu().alternatives(Choices()).keys()
+    assert {"control_depth", "pure_pattern"} & menu(depth=7).open.keys() == {"pure_pattern"}
+    assert {"control_depth", "pure_pattern"} & menu(pattern="sector").open.keys() == {"control_depth"}
+    assert menu().in_effect(Choices(control_depth=3, pure_depth=5)) == {"control_depth": 3}
 
 
 def test_a_stat_is_unused_by_the_name_of_its_own_sheet():

@@ -16,10 +16,10 @@ from simcore.classic.run.state import Run
 from simcore.dice.narrating import NarratingDice
 from simcore.dice.tables import TooManyDice
 from simcore.engine.declare.house_dice import dice_of
-from simcore.engine.declare.records import Settings, State, dtype, laid_out, layout, offset
+from simcore.engine.declare.records import Settings, Staged, State, dtype, laid_out, layout, offset
 from simcore.engine.run.options import options
 from simcore.engine.run.runner import Runner
-from simcore.modern.run.state import HostState
+from simcore.modern.run.state import HostState, Persona
 from simcore.request.catalog import era_of, scenarios
 
 SEED = 11
@@ -57,11 +57,13 @@ def strict(value):
     if isinstance(value, Settings):
         twin = object.__new__(without_properties(type(value)))
         vars(twin).update({name: strict(laid_out(value, name)) for name in {*value.fields, *layout(type(value))}})
+        if isinstance(value, Staged) and value.stage_count() > 1:
+            twin.stage = list(map(strict, value.stages())).__getitem__
         return twin
     return StrictTuple(map(strict, value)) if type(value) is tuple else value
 
 
-UNCLEARED = {Run: ("sheaf.steps", "awake", "fighters", "ice"), HostState: ("ic",)}
+UNCLEARED = {Run: ("sheaf.steps", "awake", "fighters", "ice"), HostState: ("ic",), Persona: ("helper_pools",)}
 
 
 def unwrite(state):

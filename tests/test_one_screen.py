@@ -77,7 +77,7 @@ def test_the_flag_and_the_other_formats_have_the_rest(tmp_path):
     words = "odds", "datasteal", "--rules", "modern", "--trials", "1000"
     brief = printed(*words, "--save", str(tmp_path / "r.json"))
     assert fits(brief)
-    assert "--all shows 9 more metrics" in brief
+    assert "--all shows 10 more metrics" in brief
     assert "ic_launched" not in brief
     for whole in (
         *(printed(*words, more) for more in ("--all", "--format=json")),

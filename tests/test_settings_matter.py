@@ -58,6 +58,11 @@ SITUATIONS = [
     {"visits": 3, "decker.edge": 1, "direct_connection": True, "rules.host_stays_alert": False},
     {"host": "easy+easy", "helpers": 0, "tactics.silent": False},
     {"helpers": 3, "helper_pool": 2, "rules.limits": "on", "decker.specializations": "hosts+files+ic"},
+    {"tactics.greed": 3, "decker": "pro", "patrol": True},
+    {"tactics.greed": 3, "decker": "pro", "host.paydata": "unpriced/protection-2+900/bomb-2"},
+    {"decker.resonance": 6, "cleaner_level": 4, "visits": 1},
+    {"decker": "pro+street+rookie", "searches": 2, "control_depth": 3, "pure_pattern": "sector"},
+    {"decker": "street+pro", "sprites": 1},
     {"budget_days": 60, "decker": "rookie", "depth": 7, "pattern": "sector"},
 ]
 

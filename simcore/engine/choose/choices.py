@@ -60,7 +60,12 @@ def named_values(field: Field, ruleset: Ruleset | None = None) -> list[Any]:
 
 
 def is_settled(sweep: Sweep, path: str, given: Collection[str]) -> bool:
-    """Whether the user has made this choice: by name, by a part of it, or by naming a row such as tactics=cautious."""
+    """Whether the user has made this choice: by name, by a part of it, or by naming a row such as tactics=cautious.
+
+    One that only overrules another is made with it, so depth=7 holds for every kind of candidate.
+    """
+    if (usual := sweep.fields[path].overrules) and is_settled(sweep, usual, given):
+        return True
     return any(
         each == path or each.startswith(f"{path}.") or (path.startswith(f"{each}.") and sweep.fields[each].chosen)
         for each in given
@@ -119,6 +124,8 @@ class Menu:
         kept = Choices(
             {path: choices[path] for path in self.open if path in choices and not reason_under(path, unused)}
         )
+        usual = {path: kept.get(own.overrules, self.defaults.get(own.overrules)) for path, own in self.open.items()}
+        kept = kept.without([path for path in kept if self.open[path].overrules and kept[path] == usual[path]])
         return kept if self.cell(kept) else choices
 
     def alternatives(self, choices: Choices) -> dict[str, list[Choices]]:
