@@ -245,6 +245,7 @@ def test_an_empty_purse_buys_nothing():
     [
         ("tn-test", {}, "has no decker to buy for"),
         ("ransack", {}, "Say whom to buy for"),
+        ("host-build", {"settings": {"decker": "pro+street"}}, "one sheet at a time"),
         ("datasteal", {"nuyen": "lots"}, "nuyen=lots is not allowed"),
         ("datasteal", {"karma": -1}, "karma=-1 is not allowed"),
         ("datasteal", {"only": "sleeze"}, "Did you mean 'sleaze'"),

@@ -81,9 +81,9 @@ def test_every_scenario_has_a_form_in_plain_words_and_the_answer_of_odds(scenari
 @pytest.mark.parametrize("view", [each["name"] for each in views.views()])
 def test_every_view_opens_on_a_real_question(view, tmp_path):
     page = Page(tmp_path, "#/odds/system-test?rules=sr3&trials=300")
+    if view in ("handout", "shop"):
+        page.address = "#/odds/datasteal?rules=modern&trials=300"
     page.edit("open_view", view=view)
-    if view == "handout":
-        page.address = "#/handout/datasteal?rules=modern&trials=300"
     shown = page.shown()
     assert "error" not in shown
     assert all("error" not in shown[name] and shown[name]["is_final"] for name in shown["cards"])

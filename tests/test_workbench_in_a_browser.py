@@ -375,6 +375,8 @@ SAME_IN_BOTH = [
     ("odds", "datasteal", {"host.rating": "3..9"}, {"rules": "modern", "metrics": "turns if success"}),
     ("compare", "datasteal", {"decker": "street,pro"}, {"rules": ["2057", "modern"]}),
     ("sensitivity", "datasteal", {}, {"rules": "sr3"}),
+    ("odds", "datasteal", {"decker.active_memory": "400", "tactics.greed": "3"}, {"rules": "sr3"}),
+    ("shop", "datasteal", {"tactics.greed": "2"}, {"rules": "modern", "karma": 14, "only": "hacking"}),
 ]
 
 

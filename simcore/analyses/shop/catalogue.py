@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from simcore.both_eras import shopping
 from simcore.both_eras.shopping import Bill, Offer, Purchases, Ware
 from simcore.engine.choose.choices import Choices
+from simcore.engine.declare.links import links_of
 from simcore.engine.declare.sweep import Sweep, reason_under, unused_in
 from simcore.engine.run.options import count
 from simcore.request.catalog import find_scenario
@@ -44,6 +45,8 @@ def prices_for(job: Sweep, folder: Path) -> Sweep:
         raise BadInput(f"{job.scenario.name} has no decker to buy for. Pick a job that has, such as datasteal.")
     if job.cells[0].decker is None:  # type: ignore[attr-defined]
         raise BadInput("Say whom to buy for, as in decker=street.", setting="decker")
+    if any(len(links_of(each.decker)) > 1 for each in job.cells):  # type: ignore[attr-defined]
+        raise BadInput("The shop serves one sheet at a time. Name one decker.", setting="decker")
     scenario = find_scenario(shopping.SCENARIO, job.ruleset)
     known, given = Sweep(scenario, job.ruleset, {"buy": "none"}).fields, job.fixed | job.swept
     own = {path: each for path, each in given.items() if path in known and not known.is_foreign(path)}

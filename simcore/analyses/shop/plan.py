@@ -25,6 +25,7 @@ from simcore.support.errors import BadInput, about
 from simcore.support.notes import Note, method_and_notes
 
 MOST_CASES = 12
+_FOR_ALL = "Every hacker of the team gets the purchases, and the price is for one."
 
 
 class ShopResult(Trips, Answer):
@@ -49,7 +50,10 @@ class ShopResult(Trips, Answer):
         if isinstance(job, BestPlay):
             method += " Each basket has a best play of its own, and the single items keep that of things as they stand."
         stopped = worst_of(*(each.paired.played[0].cut_short() for each in self.trips))
-        return method_and_notes(method, *odds_text.cut_short(stopped), *job.notes, *self.errand.prices.cells[0].notes())
+        team = [_FOR_ALL] if job.fields["decker"].linking else []
+        return method_and_notes(
+            method, *team, *odds_text.cut_short(stopped), *job.notes, *self.errand.prices.cells[0].notes()
+        )
 
     def _chart(self, chosen: Sequence[Measure], kind: str) -> Chart:
         trip, *others = self.trips

@@ -143,8 +143,9 @@ def use(folder: Folder, address: Address, kind: str, name: str, *, linked: bool 
     """In the question; if `linked`, behind the hosts that are there."""
     situation = Situation(address, folder)
     if linked and (setting := setting_for(situation, kind)):
-        chain = address.settings.get(setting) or situation.sweep.values[setting]
-        return Edit([], address.with_settings({setting: f"{chain}+{name}"}), f"{value_title(name)} is linked.")
+        chain = address.settings.get(setting) or situation.sweep.values.get(setting, "none")
+        longer = name if chain == "none" else f"{chain}+{name}"
+        return Edit([], address.with_settings({setting: longer}), f"{value_title(name)} is added.")
     after = taken_up(folder, address, kind, name, [])
     return after._replace(said="")
 

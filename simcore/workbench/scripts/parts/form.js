@@ -17,7 +17,8 @@ import {
   removeButton,
   replaced,
 } from "workbench/parts/inputs.js";
-import { ONE, openBox, pasteBox } from "workbench/parts/paste.js";
+import { ONE, openBox } from "workbench/parts/paste.js";
+import { shelf } from "workbench/parts/shelf.js";
 import { state, type } from "workbench/state.js";
 
 const MOST_FOUND = 40;
@@ -250,38 +251,4 @@ function axisButton(own) {
     "aria-label": `Chart across ${own.label}`,
     title: "Make this an axis of the chart",
   });
-}
-
-/** A decker, or a chain of hosts. @param {Control} own @param {string} value @param {string} id */
-function shelf(own, value, id) {
-  const chain = value === own.value ? (own.chain ?? []) : value.split("+");
-  const choices = own.choices ?? [];
-  const give = (/** @type {string[]} */ now) => go(state.address.with(own.key, now.join("+")));
-  const rows = chain.map((link, at) =>
-    h(
-      "div.row.tight",
-      null,
-      chain.length > 1 && h("span.tag", null, at + 1),
-      menu(
-        choices,
-        link,
-        (picked) => give(replaced(chain, at, picked)),
-        at ? { class: "grow", "aria-label": `${own.label} ${at + 1}` } : { class: "grow", id },
-      ),
-      at > 0 &&
-        quietButton("↑", () => give([...chain.slice(0, at - 1), link, chain[at - 1], ...chain.slice(at + 1)]), {
-          "aria-label": `Move host ${at + 1} up`,
-          title: "Move up",
-        }),
-      chain.length > 1 && removeButton(`host ${at + 1}`, () => give(replaced(chain, at))),
-    ),
-  );
-  const link =
-    chain.length < (own.most ?? 1) &&
-    h(
-      "div.row",
-      null,
-      quietButton("+ Link another host", () => give([...chain, chain.at(-1) ?? ""])),
-    );
-  return [rows, link, state.open.has(`paste-${id}`) && pasteBox(String(own.shelf), `paste-${id}`)];
 }

@@ -24,7 +24,10 @@ export function sheets(own) {
     own.in_use
       ? h("span.tag", null, "in your question")
       : button(`Use this ${ONE[kind]}`, () => edit("use", { kind, name }), { class: "main" }),
-    own.can_link && button("Link it behind the others", () => edit("use", { kind, name, linked: true })),
+    own.can_link &&
+      button(kind === "hosts" ? "Link it behind the others" : "Add to the team", () =>
+        edit("use", { kind, name, linked: true }),
+      ),
     button(own.is_file && own.lines ? "Make a copy" : "Edit a copy", () => edit("copy", { kind, name })),
   ];
   return [
