@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from simcore.both_eras.characters.record import Character
 from simcore.both_eras.conditions import only_if
-from simcore.classic.characters.stock_decks import MOST_MP, NO_DECK, StockDeck, read_deck
 from simcore.classic.readers.figures import read_level
 from simcore.classic.rulings.deck import DeckRules, Modes
+from simcore.classic.rulings.stock_decks import MOST_MP, NO_DECK, StockDeck, read_deck
 from simcore.classic.vocabulary import MOST_RATING, Attribute, Level, Utility, titled
 from simcore.engine import NONE, Impossible, Settings, Unused, because, stat
 from simcore.engine.declare.binding import assemble

@@ -11,8 +11,8 @@ from simcore.both_eras.characters.text import Statement
 from simcore.both_eras.characters.vocabulary import ASSUMPTIONS
 from simcore.classic.characters import foundry
 from simcore.classic.characters.decker import Decker, base_detection_factor, build_problems, hacking_pool
-from simcore.classic.characters.stock_decks import deck_called
 from simcore.classic.rulings.deck import DeckRules
+from simcore.classic.rulings.stock_decks import deck_called
 from simcore.classic.vocabulary import MOST_RATING, Attribute, Utility
 from simcore.engine import Lookup, setting
 from simcore.engine.declare.binding import whole_number

@@ -3,9 +3,9 @@
 from enum import auto
 from typing import Annotated, Any
 
-from simcore.classic.characters.stock_decks import StockDeck
 from simcore.classic.rulings.deck import DeckRules
 from simcore.classic.rulings.sheaf import Band
+from simcore.classic.rulings.stock_decks import StockDeck
 from simcore.classic.vocabulary import Attribute, Utility
 from simcore.engine import Choice, Settings, ruling, stat
 
