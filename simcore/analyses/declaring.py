@@ -76,6 +76,8 @@ class Request:
     sharpens: ClassVar[bool] = False
     """Fewer trials give a rougher answer, and much sooner."""
     one_ruleset: ClassVar[bool] = False
+    always_aims: ClassVar[bool] = False
+    """It has an aim under ordinary play too."""
     charts: ClassVar[tuple[str, ...]] = ("auto",)
     """The kinds that it can draw. With none it has no figures either, so nothing to quote, export or save."""
     running: ClassVar[tuple[str, ...]] = tuple(Running.__annotations__)

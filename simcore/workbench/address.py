@@ -103,7 +103,7 @@ class Address:
         given = [self.scenario] if argument.key == "scenario" else self.every(argument.key)
         if argument.key == "settings":
             return self.settings
-        if argument.key == "aim" and "play" in {each.key for each in self.analysis.arguments()}:
+        if argument.key == "aim" and not self.analysis.always_aims:
             given = given if word(self.last("play")) == "best" else []  # It waits for best play to be switched on.
         if argument.takes is Takes.SETTINGS:
             return {name: values or argument.bare for name, _, values in (each.partition("=") for each in given)}

@@ -18,6 +18,7 @@ import icepool
 import numpy as np
 import tune
 import waiting
+from shop import shopping
 from timing import best, per_trial, python, through_api
 from workbench import workbench
 
@@ -213,7 +214,10 @@ def commands():
 
 
 PARTS = (
-    {part.__name__: part for part in (kernels, runs, formulas, floors, sweeps, growth, long_lines, commands, workbench)}
+    {
+        part.__name__: part
+        for part in (kernels, runs, formulas, floors, sweeps, growth, long_lines, commands, workbench, shopping)
+    }
     | analysis.PARTS
     | best_play.PARTS
     | tune.PARTS

@@ -24,7 +24,7 @@ class Audit(Request):
     It also shops in a datasteal, or with `nuyen` or `karma` in each named scenario, to see what good baskets hold.
     """
 
-    title, heading = "Look for flaws", "Aim"
+    title, heading, always_aims = "Look for flaws", "Aim", True
     examples = "--rules modern", "node-search pool=16 --rules my-fix.toml"
 
     scenarios: ScenarioName | Iterable[ScenarioName] | None = positional(

@@ -22,7 +22,7 @@ class Playbook(Request):
     best play without each choice, the costliest loss first.
     """
 
-    title, heading, one_ruleset = "The playbook", "Understand", True
+    title, heading, one_ruleset, always_aims = "The playbook", "Understand", True, True
     examples = "datasteal decker=pro host=hard --rules sr3", 'datasteal --aim "success and not traced" --plot gap.png'
 
     scenario: ScenarioName = positional(Takes.TEXT, "SCENARIO")

@@ -24,7 +24,7 @@ class Shop(OfScenario):
     They are the best found for the `aim`. A row's `purchases` are settings, and the best basket comes first.
     """
 
-    title, heading, one_ruleset = "Go shopping", "Aim", True
+    title, heading, one_ruleset, always_aims = "Go shopping", "Aim", True, True
     examples = (
         "datasteal decker=street host=average --rules sr3 --nuyen 50000 --karma 20",
         "datasteal --rules modern --karma 30 --only skills",

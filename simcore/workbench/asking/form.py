@@ -148,6 +148,7 @@ def _from_the_shelf(situation: Situation, path: str, field: Field, told: dict[st
 def _at_first(situation: Situation, in_use: list[dict[str, Any]]) -> set[str]:
     """The presets, and then the stats that a scenario declares first. A preset with one number brings that."""
     fields = {key_of(path): field for path, field in situation.fields.items()}
+    in_use = [each for each in in_use if each["kind"] != "number" or each["value"] != each["unset"]]
     tops = [each["key"] for each in in_use if "." not in each["key"].removeprefix("settings.")]
     presets = [name for name in tops if fields[name].table in (HOSTS, DECKERS)]
     needed = [[part for part, own in children(fields[name]).items() if own.default is REQUIRED] for name in presets]

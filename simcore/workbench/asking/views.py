@@ -37,6 +37,7 @@ def views() -> list[dict[str, Any]]:
             "options": list(map(_option, own_options(each))),
             "waits": each.heading == "Aim" and not each.sharpens,
             "shows_odds": name == "odds",
+            "always_aims": each.always_aims,
             "takes_metrics": any(own.key == "metrics" for own in each.arguments()),
         }
         for name, each in every.items()
@@ -50,6 +51,7 @@ def views() -> list[dict[str, Any]]:
             "options": [],
             "waits": False,
             "shows_odds": name != "rulings",
+            "always_aims": name == "handout",
             "takes_metrics": False,
         }
         for name, (heading, title) in OWN.items()

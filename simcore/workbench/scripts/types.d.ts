@@ -59,6 +59,7 @@ interface View {
   options: ViewOption[];
   waits: boolean;
   shows_odds: boolean;
+  always_aims: boolean;
   takes_metrics: boolean;
 }
 interface Opening {

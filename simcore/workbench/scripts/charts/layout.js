@@ -46,7 +46,7 @@ function axis(own, look, letters) {
     : {
         tickformat: { chance: "~%", points: "+~", whole: "d" }[own.unit],
         showticklabels: own.unit !== "relative",
-        nticks: 7,
+        nticks: look.width < 500 ? 5 : 7,
         tickangle: 0,
       };
   const whole =
@@ -80,8 +80,7 @@ export function layout(panel, chart, look) {
   const isShort = panel.x.unit === "whole" && Math.max(...places) - Math.min(...places) <= 12;
   return {
     width: look.width,
-    height:
-      keyHeight + (rows ? (panel.heat_map ? 90 : 70) + rows * Math.max(panel.heat_map ? 40 : 32, 17 * lines + 6) : 320),
+    height: keyHeight + (rows ? 90 + rows * Math.max(panel.heat_map ? 40 : 32, 17 * lines + 6) : 320),
     margin: { l: 8, r: 12, t: 8, b: 8 },
     font: { family: "system-ui, sans-serif", size: 13, color: look.ink },
     paper_bgcolor: look.paper,

@@ -19,7 +19,7 @@ import {
 } from "workbench/parts/inputs.js";
 import { ONE, openBox } from "workbench/parts/paste.js";
 import { shelf } from "workbench/parts/shelf.js";
-import { state, type } from "workbench/state.js";
+import { state, type, view } from "workbench/state.js";
 
 const MOST_FOUND = 40;
 const MOST_AXES = 2;
@@ -133,7 +133,7 @@ function play() {
       { key: "play", role: "group", "aria-label": "Play" },
       h("div.either", null, way("Ordinary play", false), way("Best play", true)),
     ),
-    (isBest || state.address.view === "playbook") &&
+    (isBest || view()?.always_aims) &&
       labelled(
         "Best at",
         "aim",
