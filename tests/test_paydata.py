@@ -6,9 +6,11 @@ from modern_play import FIXED_HOST, PLAIN
 from support import assert_simulates, estimates, idle, said, scripted, settings_of
 
 import simcore
+from simcore.analyses.replay.trials import narrate
 from simcore.engine import Lookup
 from simcore.house_rules.rulesets import load_ruleset
 from simcore.modern.readers.hosts import read_host, written
+from simcore.request.question import check_question
 
 QUIET = PLAIN | FIXED_HOST | {"decker": "pro", "decker.edge": 0, "host": 2, "patrol": False, "tactics.bides": False}
 TURN = 24  # On 4D6, for four actions.
@@ -29,11 +31,11 @@ def test_jynx_stays_for_the_rest():
     jynx |= {"decker": "street", "decker.intuition": 6, "decker.sprite_dice": 6, "decker.resonance": 6}
     jynx |= {"decker.edge": 3, "cleaner_level": 4, "tactics.damage_borne": 50}
     first = TURN, *MARK, 7, 0, 1, 0, 4, *COPY  # Patrol sees nothing, and Overwatch is 4.
-    second = TURN, 9, 0, 2
+    second = TURN, 4, 2, 9, 0, 2  # She hunkers down, and Cleaner takes those 4 off.
     out, dice = run(jynx, *first, *second)
-    assert (str(out.outcome), out.haul, out.turns, out.overwatch) == ("clean", 5 * 1250, 2, 6)
+    assert (str(out.outcome), out.haul, out.turns, out.overwatch) == ("clean", 5 * 1250, 2, 2)
     assert [pool for _, pool, _ in dice.asked][3:6] == [20, 3, 3]
-    assert dice.asked[11][1] == 20  # There is no roll of Edge for paydata.
+    assert dice.asked[13][1] == 20  # There is no roll of Edge for paydata.
 
 
 def test_cleaner_takes_one_spare_action_in_a_turn():
@@ -179,3 +181,34 @@ def test_a_pasted_hosts_paydata_is_read_whole_or_named_as_not_played(typed, payd
 def test_refusals(settings, message):
     with pytest.raises(simcore.BadInput, match=message):
         settings_of("datasteal", settings, "modern")
+
+
+def told(settings, trials=60):
+    given = {"decker": "pro", "tactics.greed": 7} | settings
+    sweep = check_question("datasteal", given, "modern", None).sweeps[0]
+    return ["\n".join(narrate(sweep, 7, trial).lines).partition("The file is copied.")[2] for trial in range(trials)]
+
+
+def test_a_stubborn_file_is_given_up_for_the_next():
+    stories = [
+        each.partition("gives this file up")
+        for each in told({"tactics.hack_tries": 1, "host.rating": 8, "tactics.greed_patience": "none"})
+    ]
+    assert any("The decker has it" in after for _, _, after in stories)
+
+
+def test_nobody_starts_on_a_file_with_ic_after_them_unless_their_patience_has_no_limit():
+    def hacks_under_fire(settings):
+        return any("hacks for a mark" in each.partition("IC attacks")[2] for each in told(settings))
+
+    assert (hacks_under_fire({}), hacks_under_fire({"tactics.greed_patience": "none"})) == (False, True)
+
+
+def test_a_looter_leaves_before_convergence_and_a_technomancer_cleans_to_stay():
+    def odds(settings):
+        given = {"decker": "elite", "decker.resonance": 6, "patrol": False, "tactics.greed": 7} | settings
+        return estimates("datasteal", given, rules="modern", metrics=["converged", "haul"], trials=4000)
+
+    wary, heedless, cleaning = map(odds, ({}, {"tactics.greed_patience": "none"}, {"cleaner_level": 4}))
+    assert wary["converged"] < heedless["converged"] / 4
+    assert cleaning["haul"] > 1.3 * wary["haul"]

@@ -50,6 +50,7 @@ SITUATIONS = [
     {"buy": "transys-highlander+willpower-7", "rules.deck_modes": "matrix"},
     {"buy": "masking-subprocessor+computer", "rules.deck_modes": "matrix"},
     {"buy": "masking"},
+    {"buy": "memory-for-all", "decker": "pro"},
     {"buy": "edge+intuition"},
     {"effect": "embed", "attempts": 7},
     {"effect": "delay-alert"},

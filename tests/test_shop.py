@@ -29,6 +29,10 @@ def bill(buy, rules="sr3", **settings):
         ("masking-8-for-sensor", {}, 8 * 8 * (2 + 8 * 110), 0),
         ("masking-subprocessor", {}, 50 * 7 * 7 + 7 * 7 * 500, 0),
         ("masking-subprocessor", {"rules__buys_subprocessor_code": False}, 50 * 7 * 7, 0),
+        ("masking-8-for-bod+bod-subprocessor", {}, 8 * 8 * (2 + 8 * 110) + 6 * 6 * (50 + 200), 0),
+        ("masking-8-for-bod", {"decker__installed": "masking"}, 8 * 8 * (2 + 8 * 110) + 8 * 8 * (50 + 500), 0),
+        ("masking-subprocessor+bod-subprocessor", {}, 7 * 7 * (50 + 500) + 6 * 6 * (50 + 200), 0),
+        ("attack-8m", {}, 8 * 8 * 3 * 500, 0),
         ("memory-100", {"decker__active_memory": 300}, 750, 0),
         ("io-400", {}, 400 * 35, 0),
         ("transys-highlander", {"rules__deck_percent": 50}, 300_000, 0),
@@ -53,6 +57,11 @@ def test_new_utilities_bring_the_storage_that_they_need():
         1280 * 500 + 6 * lacking,
         {"decker.burn": 8, "decker.storage_memory": 2000 + lacking},
     )
+
+
+def test_a_new_deck_makes_up_for_what_the_old_one_lacked():
+    buy = "transys-highlander+burn-9+slash-9"
+    assert bill(buy, decker__storage_memory=100).nuyen == bill(buy).nuyen
 
 
 def test_two_points_of_intelligence_are_one_of_reaction():
@@ -95,6 +104,9 @@ def test_modern_prices(buy, nuyen, karma, changed):
         ("masking-8-for-sensor", "sr3", {"rules__chips_run_lower": False}),
         ("masking-subprocessor", "2057", {}),
         ("response-3", "sr3", {}),
+        ("evasion-subprocessor", "sr3", {"decker__evasion": 0}),
+        ("memory-100", "sr3", {"decker": "elite"}),
+        ("specialized-in-data-bombs", "modern", {"decker__software": 0}),
         ("logic-7", "modern", {}),
         ("sony-ciy-720", "modern", {"decker__resonance": 5}),
     ],

@@ -13,6 +13,7 @@ from simcore.support.files import word
 SCENARIO = "price"
 """Each era's scenario of this name has its wares and their prices."""
 MOST_KARMA = 100_000
+_INITIALS = "ciy", "cmt", "cty", "ic", "mcd"
 
 
 class Offer(NamedTuple):
@@ -59,6 +60,10 @@ class Bill(NamedTuple):
         stats = {name: own for each in self.offers.values() for name, own in each.stats.items()}
         fields = self.decker.fields
         return {f"decker.{name}": own if type(own) is str else plain(fields[name], own) for name, own in stats.items()}
+
+
+def trade_name(name: object) -> str:
+    return " ".join(each.upper() if each in _INITIALS else each.title() for each in word(name).split("-"))
 
 
 def raised(
@@ -119,6 +124,8 @@ class Purchases(Settings):
             if name := next((each for each in wanted if each in names or (names and each == ware.name)), None):
                 basket[ware.name] = names[0] if name == ware.name else name
                 wanted.remove(name)
+        if wanted and wanted[0] in known:
+            raise Impossible(f"{wanted[0]} is a second offer of the same ware. Keep one.")
         if wanted:
             raise Impossible(str(unknown("offer to this decker", wanted[0], known)))
         return self.bill_for(basket)

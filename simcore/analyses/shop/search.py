@@ -131,7 +131,7 @@ class BasketSearch:
         thrift = NEGLIGIBLE * np.array([self._share_spent(each) for each in every])
         with contest:
             exact, trials = contest.exactly(), 0
-            for _ in range(1 if exact else heats):
+            for _ in range(min(heats, 1) if exact else heats):
                 trials += self._trials(share / heats, len(contest.rivals))
                 now = exact or contest.play(trials)
                 ranks = np.argsort(thrift[contest.rivals] * now.scale - now.gain, kind="stable")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from simcore.both_eras.shopping import Offer, Ware, raised
+from simcore.both_eras.shopping import Offer, Ware, raised, trade_name
 from simcore.classic.characters.decker import Decker
 from simcore.classic.characters.sizes import program_size, utility_sizes
 from simcore.classic.rulings.deck import Modes
@@ -23,7 +23,7 @@ def decks(p: Any, decker: Decker) -> Iterator[Offer]:
     for deck in (each for each in p.rules.decks_on_sale if each.mpcp > decker.mpcp):
         stats = {"deck": deck.name} | {name: getattr(deck, name) for name in _OF_A_DECK}
         stats |= {name: () for name in ("subprocessor", "installed") if getattr(decker, name)}
-        title, price = f"a {deck.name.replace('-', ' ').title()}", deck.nuyen * p.rules.deck_percent // 100
+        title, price = f"the {trade_name(deck.name)}", deck.nuyen * p.rules.deck_percent // 100
         if not p.rules.decks_have_persona:
             yield Offer(deck.name, title, stats, price)
             continue
@@ -49,10 +49,12 @@ def part_price(rules: PriceRules, mpcp: int, hardware: int, software_rating: int
 
 
 def chips(chip: Attribute, p: Any, decker: Decker) -> Iterator[Offer]:
+    """One that has a subprocessor needs a new one."""
     ratings = dict(zip(Attribute, decker.stock_persona(), strict=True))
     for rating in range(ratings[chip] + 1, decker.mpcp + 1):
         name, title, stats = f"{chip}-{rating}", f"{titled(chip)} {rating}", {str(chip): rating}
         price = part_price(p.rules, decker.mpcp, p.rules.hardware_prices[Part[chip.name]], rating)
+        price += subprocessor_price(p.rules, rating) if chip in (*decker.installed, *decker.subprocessor) else 0
         excess = sum(ratings.values()) - ratings[chip] + rating - p.rules.persona_per_mpcp * decker.mpcp
         if excess <= 0:
             yield Offer(name, title, stats, price)
@@ -63,15 +65,18 @@ def chips(chip: Attribute, p: Any, decker: Decker) -> Iterator[Offer]:
                     yield Offer(f"{name}-for-{other}", told, stats | {str(other): left}, price)
 
 
-def subprocessors(p: Any, decker: Decker) -> Iterator[Offer]:
+def subprocessor_price(rules: PriceRules, rating: int) -> int:
     """Source: the new operations text."""
-    for chip, rating in zip(Attribute, decker.stock_persona(), strict=True):
-        if p.rules.deck_modes != Modes.OFF and chip not in (*decker.installed, *decker.subprocessor):
-            price = rating * rating * p.rules.subprocessor_parts
-            if p.rules.buys_subprocessor_code:
-                price += program_price(p.rules, rating * rating * p.rules.subprocessor_size, rating)
-            installed = (*decker.installed, chip)
-            yield Offer(f"{chip}-subprocessor", f"a {titled(chip)} subprocessor", {"installed": installed}, price)
+    code = program_price(rules, rating * rating * rules.subprocessor_size, rating)
+    return rating * rating * rules.subprocessor_parts + (code if rules.buys_subprocessor_code else 0)
+
+
+def subprocessors(chip: Attribute, p: Any, decker: Decker) -> Iterator[Offer]:
+    """It goes by the chip's own rating, even if that is to run lower."""
+    rating = max(each.stock_persona()[chip] for each in (decker, p.decker) if each.mpcp == decker.mpcp)
+    if rating and p.rules.deck_modes != Modes.OFF and chip not in (*decker.installed, *decker.subprocessor):
+        stats, price = {"installed": (*decker.installed, chip)}, subprocessor_price(p.rules, rating)
+        yield Offer(f"{chip}-subprocessor", f"the {titled(chip)} subprocessor", stats, price)
 
 
 def hardening(p: Any, decker: Decker) -> Iterator[Offer]:
@@ -88,10 +93,10 @@ def response(p: Any, decker: Decker) -> Iterator[Offer]:
 
 
 def utilities(utility: Utility, p: Any, decker: Decker) -> Iterator[Offer]:
-    """A better one is bought whole. Attack may also do more damage."""
+    """A better one is bought whole. Attack comes at any damage level."""
     has, is_attack = getattr(decker, key(utility)), utility == Utility.ATTACK
     for rating in range(max(has, 1), decker.mpcp + 1):
-        for level in (each for each in Level if each >= decker.attack_level) if is_attack else [Level.M]:
+        for level in Level if is_attack else [Level.M]:
             if rating > has or (is_attack and level > decker.attack_level):
                 name, stats = f"{rating}{level.name if is_attack else ''}", {"attack_level": level} if is_attack else {}
                 price = program_price(p.rules, program_size(utility, rating, p.rules, level), rating)
@@ -119,7 +124,7 @@ def active_memory(p: Any, decker: Decker) -> Iterator[Offer]:
     if decker.active_memory == NONE:
         return
     before, now = (sum(utility_sizes(p.rules, each)) for each in (p.decker, decker))
-    lacking = now - decker.active_memory
+    lacking = min(now, p.rules.memory_per_mpcp * decker.mpcp) - decker.active_memory
     amounts = {str(each): each for each in MORE_MP if each < lacking} | {
         "for-new": min(now - before, lacking),
         "for-all": lacking,
@@ -130,10 +135,10 @@ def active_memory(p: Any, decker: Decker) -> Iterator[Offer]:
 
 
 def storage_needed(p: Any, decker: Decker) -> Iterator[Offer]:
-    """It must hold the new utilities. What a sheet lacked before is not made up for."""
+    """It must hold the new utilities. What a sheet's own deck lacked before is not made up for."""
     if decker.storage_memory != NONE:
         before, now = (sum(utility_sizes(p.rules, each)) for each in (p.decker, decker))
-        lacked = max(before - p.decker.storage_memory, 0) if p.decker.storage_memory != NONE else 0
+        lacked = max(before - p.decker.storage_memory, 0) if decker.mpcp == p.decker.mpcp else 0
         if (more := now - decker.storage_memory - lacked) > 0:
             yield _more(p, decker, Capacity.STORAGE_MEMORY, more, "room", f"{more:,} Mp of storage for the utilities")
 
@@ -169,7 +174,10 @@ def intelligence(p: Any, decker: Decker) -> Iterator[Offer]:
 WARES = (
     Ware("deck", "a new deck", "decks", decks, is_deck=True),
     *(Ware(str(each), titled(each), "chips", partial(chips, each)) for each in sorted(Attribute, reverse=True)),
-    Ware("subprocessor", "a subprocessor", "subprocessors", subprocessors),
+    *(
+        Ware(f"{each}-subprocessor", f"the {titled(each)} subprocessor", "subprocessors", partial(subprocessors, each))
+        for each in Attribute
+    ),
     Ware("hardening", "Hardening", "parts", hardening),
     Ware("response", "Response Increase", "parts", response),
     Ware("io", "I/O speed", "parts", io_speeds),

@@ -1,5 +1,6 @@
 """A system operation as a row of the ruleset's table, with what the decker means to do with it."""
 
+import re
 from enum import auto
 from typing import Annotated
 
@@ -151,7 +152,8 @@ class Task(Settings):
         return self.name.partition(":")[0]
 
     def __str__(self) -> str:
-        return self.name.replace("-", " ").replace(":", ": ", 1).title().replace(" Ic", " IC").replace("Rtg", "RTG")
+        title = self.name.replace("-", " ").replace(":", ": ", 1).title()
+        return re.sub(r"\b(Ic|Rtg)\b", lambda initials: initials[0].upper(), title)
 
 
 class Job(Settings):

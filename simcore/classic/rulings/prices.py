@@ -25,9 +25,7 @@ class ProgramRules(Settings):
 
 
 class GearRules(ProgramRules):
-    persona_sizes: Annotated[tuple[int, ...], Attribute] = ruling(
-        "size multiplier of a persona program", 1, 100, assumed=True
-    )
+    persona_sizes: Annotated[tuple[int, ...], Attribute] = ruling("size multiplier of a persona program", 1, 100)
     programming_days: int = stat("days of programming for each Mp, before dividing by successes", 1, 10)
     subprocessor_tn: int = stat("TN added to programming a subprocessor", 0, 10)
 
@@ -73,6 +71,7 @@ class PriceRules(ProgramRules, DeckRules):
     chips_run_lower: bool = ruling("a persona chip may run under its rating, to make room for another", assumed=True)
     buys_subprocessor_code: bool = ruling("a subprocessor's code is bought, at the price of a utility", assumed=True)
     attribute_limit: int = ruling("the racial limit of an attribute, which Karma can pass by half", 1, 16, assumed=True)
+    memory_per_mpcp: int = ruling("the most active memory to be had for each point of MPCP", 1, 10_000, assumed=True)
     decks_on_sale: Annotated[tuple[StockDeck, ...], MOST_DECKS] = stat("the decks that can be bought", table="decks")
     deck_percent: int = stat("what a deck costs, in percent of its list price", 0, 1000)
     hardware_prices: Annotated[tuple[int, ...], Part] = stat("nuyen for a part, times the MPCP squared", 0, 10_000)

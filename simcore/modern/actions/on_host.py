@@ -218,6 +218,7 @@ def clean(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: Host
     resisting = p.resonance + p.mentals[Mental.WILLPOWER]
     hits = thread_cleaner(p.rules, dice, me, p.cleaner_level, p.cleaner_pool, resisting, p.resonance)
     host.overwatch = max(host.overwatch - hits, 0)
+    known.reckoning = max(known.reckoning - 100 * hits // p.rules.converges_at, 0)
     dice.say(f"  Overwatch {host.overwatch}")
 
 

@@ -7,7 +7,7 @@ from simcore.modern import replaceable
 from simcore.modern.run.host_settings import HostSettings
 from simcore.modern.run.persona import dice_for
 from simcore.modern.run.state import HostState, Persona
-from simcore.modern.tactics.decisions import is_hopeless, wants_more
+from simcore.modern.tactics.decisions import is_hopeless, passes_over, wants_more
 from simcore.modern.tactics.knowledge import Knowledge
 from simcore.modern.vocabulary import Action
 
@@ -16,6 +16,14 @@ def face_file(p: HostSettings, known: Knowledge, protection: int, data_bomb: int
     """Each file has its own mark and its own guards. Assumed: legwork has told the decker their ratings."""
     known.protection, known.data_bomb, known.needs_file_mark = protection, data_bomb, p.rules.file_mark
     known.protected, known.suspects_bomb, known.sees_bomb = protection > 0, data_bomb > 0, False
+
+
+def reckon_overwatch(p: HostSettings, known: Knowledge, action: int) -> None:
+    """Assumed: one who means to loot keeps count, at 3.5 for each D6 and a hit for every third die against them."""
+    sixths = 2 * known.task_defense if action in (Action.HACK, Action.FORCE, Action.CRACK) else 0
+    if action == Action.RANSACK:
+        sixths = 21 * p.rules.ransack_overwatch + (2 * p.host.rating * p.rules.patrol_dice if p.patrol else 0)
+    known.reckoning += 100 * sixths // (6 * p.rules.converges_at)
 
 
 def has_turned_up(p: HostSettings, host: HostState, file: int) -> bool:
@@ -53,7 +61,9 @@ def carry_off(p: HostSettings, dice: Dice, me: Persona, known: Knowledge) -> Non
 
 def stay_for_paydata(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState) -> None:
     """After each action of a decker whose job is done. From Matrix Search's example."""
-    if known.destroyed:  # It was paydata, since the job's file is copied.
+    is_given_up = passes_over(p.tactics, known, known.task_pool - p.rules.retry_dice)
+    dice.say("  The decker gives this file up." if is_given_up else "")
+    if is_given_up or known.destroyed:  # It was paydata, since the job's file is copied.
         known.files_gone, known.found, known.destroyed = flags.plus(known.files_gone, known.file), False, False
     while not (known.looting and known.found and wants_more(p.tactics, known)):
         choose_file(p, me, known, host)

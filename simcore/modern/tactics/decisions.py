@@ -5,6 +5,9 @@ from simcore.modern.tactics.knowledge import Knowledge
 from simcore.modern.tactics.settings import Forcing, FullDefense, Rebooting, Reconfiguring, SpareAction, Tactics
 from simcore.modern.vocabulary import Action, Attribute, limited_by
 
+CLEANS_FROM, RANSACKS_UNTIL, MARKS_UNTIL = 25, 55, 70
+"""Of the Overwatch Score that a looter reckons on, in percent of convergence."""
+
 
 def is_too_hurt(tactics: Tactics, known: Knowledge) -> bool:
     return known.fullest_monitor >= tactics.damage_borne
@@ -136,16 +139,35 @@ def wants_more(tactics: Tactics, known: Knowledge) -> bool:
     return known.files_taken < tactics.greed and not known.converged
 
 
+def is_too_hot_to_loot(tactics: Tactics, known: Knowledge) -> bool:
+    """One whose patience for paydata has a limit starts on no file with IC after them, or with convergence near."""
+    if not known.looting or tactics.greed_patience == NONE or (known.found and not known.needs_file_mark):
+        return False
+    is_pursued = known.spotted and known.first_ic != NONE
+    return is_pursued or known.reckoning >= (MARKS_UNTIL if known.found else RANSACKS_UNTIL)
+
+
+def passes_over(tactics: Tactics, known: Knowledge, next_pool: int) -> bool:
+    """The file of paydata that has just resisted them. The next one costs no dice for retrying."""
+    is_stubborn = known.failures >= tactics.hack_tries or is_hopeless(tactics, next_pool, known.task_defense)
+    return known.looting and known.found and known.failures > 0 and is_stubborn
+
+
+def hunkers_down(known: Knowledge) -> bool:
+    """To use Cleaner before looting on, as in Matrix Search's example."""
+    return known.looting and not known.alarmed and known.reckoning >= CLEANS_FROM
+
+
 def cleans(tactics: Tactics, known: Knowledge, monitor_after: int) -> bool:
-    """With an action that would be spent waiting. They cannot see the score, so once a turn has to do.
+    """With an action that would be spent waiting. They cannot see the score, so mostly once a turn has to do.
 
     The worst fading must not drive them out.
     """
-    return not (known.cleaned or known.converged) and monitor_after < tactics.damage_borne
+    return (hunkers_down(known) or not known.cleaned) and not known.converged and monitor_after < tactics.damage_borne
 
 
 def action_on_host(tactics: Tactics, known: Knowledge) -> int:
-    if is_done(known) or gives_up(tactics, known):
+    if is_done(known) or gives_up(tactics, known) or is_too_hot_to_loot(tactics, known):
         # After convergence, the grid strikes anyone who walks out of the host.
         return Action.JACK_OUT if known.converged and not known.locked else way_out(known)
     if known.task == Action.RANSACK and not (known.ransacked or (tactics.bides and known.acted and not known.alarmed)):

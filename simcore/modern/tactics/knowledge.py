@@ -39,8 +39,9 @@ class Knowledge(State):
     # Of the paydata
     looting: bool  # The job is done, and they stay for more.
     file: int  # its place in the host's list
-    files_gone: int  # the set of those taken or destroyed
+    files_gone: int  # the set of those taken, destroyed or given up
     files_taken: int
+    reckoning: int  # what they expect the Overwatch Score to be, in percent of convergence
     # Of the host
     patrolled: bool
     stays_alert: bool  # through a reboot

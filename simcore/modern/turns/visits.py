@@ -45,6 +45,7 @@ def reboot(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: Hos
     """
     dice.say("The decker reboots, to try again.")
     me.marks = me.marks_held = me.lock_dice = host.marks = host.overwatch = known.failures = known.alarmed_turns = 0
+    known.reckoning = 0
     known.tried = known.marked = known.inside = known.converged = host.spotted = False
     for each in range(ATTRIBUTES):
         me.lost[each] = 0

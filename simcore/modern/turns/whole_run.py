@@ -14,7 +14,7 @@ from simcore.modern.actions.on_host import (
     task_dice,
     would_clean,
 )
-from simcore.modern.actions.paydata import stay_for_paydata
+from simcore.modern.actions.paydata import reckon_overwatch, stay_for_paydata
 from simcore.modern.combat.attacks import attack, deals_biofeedback, go_on_full_defense, jack_out
 from simcore.modern.combat.damage import resisting_pool
 from simcore.modern.combat.deck import reconfigure
@@ -26,7 +26,7 @@ from simcore.modern.run.host_settings import HostSettings
 from simcore.modern.run.persona import dice_for, note_own_state, penalty
 from simcore.modern.run.state import Fate, HostState, Persona, note
 from simcore.modern.security.response import converge, hunt
-from simcore.modern.tactics.decisions import action_on_host, braves_bomb, is_done, task_in_hand
+from simcore.modern.tactics.decisions import action_on_host, braves_bomb, hunkers_down, is_done, task_in_hand
 from simcore.modern.tactics.knowledge import Knowledge
 from simcore.modern.turns.house_rules import after_action
 from simcore.modern.vocabulary import Action, Attribute
@@ -78,6 +78,10 @@ def decker_acts(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host
     """SR5: a Free Action and a Complex Action. Switching silence is a Simple Action, so it leaves no room for one."""
     look_around(p, me, known, host)
     action = action_on_host(p.tactics, known)
+    if p.tactics.greed > 0:
+        if action == known.task and hunkers_down(known) and would_clean(p, me, known):
+            action = Action.WAIT
+        reckon_overwatch(p, known, action)
     reconfigure(p, dice, me, known, action)
     known.acted = True
     if action == Action.ENTER:
