@@ -33,7 +33,8 @@ def test_jynx_stays_for_the_rest():
     first = TURN, *MARK, 7, 0, 1, 0, 4, *COPY  # Patrol sees nothing, and Overwatch is 4.
     second = TURN, 4, 2, 9, 0, 2  # She hunkers down, and Cleaner takes those 4 off.
     out, dice = run(jynx, *first, *second)
-    assert (str(out.outcome), out.haul, out.turns, out.overwatch) == ("clean", 5 * 1250, 2, 2)
+    assert (str(out.outcome), out.haul, out.turns, out.overwatch) == ("clean", 5 * 1250, 2, 4)
+    assert [each.split()[1] for each in dice.said if each.startswith("  Overwatch ")] == ["0", "4", "0", "2"]
     assert [pool for _, pool, _ in dice.asked][3:6] == [20, 3, 3]
     assert dice.asked[13][1] == 20  # There is no roll of Edge for paydata.
 
