@@ -16,6 +16,10 @@ def search_effort(request, monkeypatch):
         monkeypatch.setattr(best_play, "SEARCH_TRIALS", 100_000)
 
 
+LONGEST = "workbench_in_a_browser", "every_scenario", "variants", "formulas", "settings_matter", "moments", "shop"
+
+
 def pytest_collection_modifyitems(items):
-    """The longest file goes first, or one worker would finish it alone."""
-    items.sort(key=lambda each: each.path.name != "test_workbench_in_a_browser.py")
+    """The longest files go first, or one worker would finish the last of them alone."""
+    places = {f"test_{name}": place for place, name in enumerate(LONGEST)}
+    items.sort(key=lambda each: places.get(each.path.stem, len(places)))

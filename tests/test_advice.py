@@ -188,6 +188,7 @@ def wrong_calls(base, settings, seeds):
     return sum(each in ("better", "worse") for each in verdicts)
 
 
+@pytest.mark.slow
 def test_the_luck_of_two_searches_is_not_called_a_difference():
     """A short search misses far more than users' do, so this is the harder case."""
     assert wrong_calls(*UNSEEN[0], range(20)) <= stats.binom.isf(1e-3, 20, 0.05)

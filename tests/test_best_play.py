@@ -131,6 +131,7 @@ def test_the_search_never_sees_the_trials_of_the_answer(heist, monkeypatch):
     assert max(seeds) < 0  # No user's seed is.
 
 
+@pytest.mark.slow
 def test_its_intervals_cover_the_odds_of_its_choices(heist):
     """The search has many near-equal rivals to be lucky with, so a figure taken from it would be too high."""
     missed, seeds = 0, range(150)

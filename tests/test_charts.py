@@ -45,6 +45,7 @@ NEED_LIBRARIES = {
     "tune": ("tune", "refactor", {"targets": "success>=90%", "vary": {"candidates": "any"}, "trials": 2000}),
     "audit": ("audit", "tn-test", {}),
     "convert": ("convert", "tests", {}),
+    "shop": ("shop", "refactor", {"settings": {"decker": "rookie"}, "karma": 10}),
 }
 EVERY = QUESTIONS | NEED_LIBRARIES
 

@@ -201,7 +201,8 @@ def check_sound(runs):
 @pytest.mark.parametrize(("base", "scenario", "given"), GENERATED)
 def test_generated_formulas_give_what_python_gives(base, scenario, given):
     check_twins(range(8), base, scenario, given, compiles_python=False)
-    check_twins([8], base, scenario, given, compiles_python=True)
+    if scenario not in ("datasteal", "host-build"):  # Each would be a whole run compiled for this test alone.
+        check_twins([8], base, scenario, given, compiles_python=True)
 
 
 @pytest.mark.slow

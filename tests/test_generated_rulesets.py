@@ -63,7 +63,11 @@ def strict(value):
     return StrictTuple(map(strict, value)) if type(value) is tuple else value
 
 
-UNCLEARED = {Run: ("sheaf.steps", "awake", "fighters", "ice"), HostState: ("ic",), Persona: ("helper_pools",)}
+UNCLEARED = {
+    Run: ("sheaf.steps", "paydata_sizes", "awake", "fighters", "ice"),
+    HostState: ("ic",),
+    Persona: ("helper_pools",),
+}
 
 
 def unwrite(state):
@@ -168,8 +172,8 @@ def title(scenario):
 # A scenario with a shortcut is a whole run when it does not take it, and has that run's kernel to compile again.
 @pytest.mark.parametrize("scenario", [each for each in scenarios() if not each.simple_when], ids=title)
 def test_a_few_rulesets(scenario, tmp_path):
-    whole_run = scenario.name == "datasteal"  # Each kernel with bounds checks has to be compiled afresh.
-    check(scenario, tmp_path, 12 if whole_run else 2, replays=2, trials=300, bounds=whole_run)
+    """A replay checks every bound. A kernel that does has to be compiled afresh, which the slow test pays for."""
+    check(scenario, tmp_path, 12 if scenario.name == "datasteal" else 2, replays=2, trials=300, bounds=False)
 
 
 @pytest.mark.slow

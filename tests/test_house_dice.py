@@ -117,7 +117,10 @@ def test_a_sweep_of_dice_gives_each_cell_its_own_and_compiles_nothing(how, monke
     assert len(used) == 1
 
 
-@pytest.mark.parametrize("scenario", scenarios(), ids=lambda each: f"{era_of(each)}-{each.name}")
+ROLLING = [each for each in scenarios() if each.name != "price"]
+
+
+@pytest.mark.parametrize("scenario", ROLLING, ids=lambda each: f"{era_of(each)}-{each.name}")
 def test_every_scenario_takes_its_eras_dice_and_replays_them(scenario):
     house = {"rules.die": "0/90", "rules.again_cap": 0} if era_of(scenario) == "classic" else {"rules.hit_on": 2}
     lines = "\n".join(simcore.replay(scenario.name, house, rules=scenario.default_rules).lines)

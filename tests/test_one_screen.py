@@ -167,6 +167,7 @@ LONG_ANSWERS = {
     "sensitivity": ["datasteal", "datasteal --rulings", "datasteal --rules modern --rulings"],
     "solve": ["datasteal --rules modern --vary decker.logic=1..12 --target success>=60% --play best"],
     "convert": ["tests pool=6", "hosts host=average --rules sr3"],
+    "shop": ["refactor decker=rookie --karma 40"],
 }
 LISTS = {"audit", "replay", "tune"}
 """Every line of these was asked for."""

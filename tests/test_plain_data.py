@@ -28,6 +28,7 @@ ANSWERS = {
     "tune": lambda: simcore.tune("refactor", targets="success>=90%", vary=["candidates"]),
     "audit": lambda: simcore.audit("tn-test"),
     "convert": lambda: simcore.convert("tests"),
+    "shop": lambda: simcore.shop("refactor", {"decker": "rookie"}, karma=10),
 }
 AS_IN_A_BROWSER = """
 import sys, threading

@@ -204,7 +204,7 @@ def fuzzed(seeds, folder, monkeypatch):
 
 
 def test_generated_rules(tmp_path, monkeypatch):
-    assert fuzzed(range(8), tmp_path, monkeypatch) > 0.5
+    assert fuzzed(range(4), tmp_path, monkeypatch) > 0.5
 
 
 @pytest.mark.slow

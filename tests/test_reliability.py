@@ -249,6 +249,7 @@ def test_a_scheduler_that_lacks_simcore_or_stops_is_named_in_a_line(simcore_is, 
     assert message in done.stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_a_cluster_runs_a_house_rule_and_survives_a_killed_worker(tmp_path):
     simcore.init(tmp_path)
     command = [

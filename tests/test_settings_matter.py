@@ -170,6 +170,23 @@ def rulings_of(scenario):
     return [path for path, field in fields.items() if field.role == "ruling" and not children(field)]
 
 
+# These move what can be bought, and not its price: a purchase, and a value that takes it off the shelf.
+ON_OFFER = {
+    ("classic", "rules.chips_run_lower"): ("sr3", "masking-8-for-sensor", False),
+    ("classic", "rules.decks_have_persona"): ("sr3", "transys-highlander-bod", False),
+    ("modern", "rules.attribute_limit"): ("modern", "intuition-6", 5),
+    ("modern", "rules.edge_limit"): ("modern", "edge-6", 5),
+}
+
+
+@pytest.mark.parametrize(("era", "ruling"), ON_OFFER)
+def test_a_ruling_on_what_is_for_sale_moves_that(era, ruling):
+    rules, buy, value = ON_OFFER[era, ruling]
+    assert len(simcore.odds("price", {"decker": "street", "buy": buy}, rules=rules).table)
+    with pytest.raises(simcore.Impossible, match="offer to this decker"):
+        simcore.odds("price", {"decker": "street", "buy": buy, ruling: value}, rules=rules)
+
+
 @pytest.mark.parametrize("era", list(era_folders()))
 def test_every_ruling_moves_a_number(era):
     own = sorted((each for each in scenarios() if era_of(each) == era), key=lambda each: bool(each.simple_when))
@@ -178,6 +195,7 @@ def test_every_ruling_moves_a_number(era):
         rulings[scenario] = [path for path in rulings[scenario] if sum(path in each for each in rulings.values()) == 1]
     cases = {scenario: cases_of(scenario, is_quick) for scenario in rulings}
     idle, random, trials = set(chain(*rulings.values())), Random(era), 1000
+    idle -= {ruling for own_era, ruling in ON_OFFER if own_era == era}
     assert idle
     for scenario in list(rulings) * 200:
         if idle.isdisjoint(rulings[scenario]):
@@ -211,7 +229,7 @@ def test_whatever_is_called_unused_is_pointed_out_once_and_nothing_else_is(scena
         ("datasteal", None, {"host": "knight-9"}, {"rules.ripping": "at-zero"}),
         ("system-test", None, {}, {"host.slave": 3}),
         ("subvert-host", None, {}, {"tactics": "cautious"}),
-        ("trace-back", None, {"trail": "run"}, {"tally": 5}),
+        pytest.param("trace-back", None, {"trail": "run"}, {"tally": 5}, marks=pytest.mark.slow),
         ("tn-test", None, {}, {"opposing_tn": 5}),
         ("tn-test", None, {"rules.again_cap": 0}, {"rules.again_die": "d8"}),
         ("tn-test", None, {}, {"rules.colors.red.least_gap": 1}),

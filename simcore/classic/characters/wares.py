@@ -45,7 +45,8 @@ def _persona(rules: PriceRules, mpcp: int, favourites: tuple[Attribute, ...]) ->
 
 def part_price(rules: PriceRules, mpcp: int, hardware: int, software_rating: int) -> int:
     """Made to order, and put in by a shop. Source: Matrix pp. 66-67."""
-    return mpcp * mpcp * (hardware + software_rating * rules.software_prices[:mpcp][-1])
+    software = rules.software_prices[min(mpcp, len(rules.software_prices)) - 1]
+    return mpcp * mpcp * (hardware + software_rating * software)
 
 
 def chips(chip: Attribute, p: Any, decker: Decker) -> Iterator[Offer]:

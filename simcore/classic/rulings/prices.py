@@ -32,7 +32,8 @@ class GearRules(ProgramRules):
 
 def program_price(rules: ProgramRules, size: int, rating: int) -> int:
     """Source: SR3 p. 223, VR2.0 p. 107."""
-    return size * next((each for each in rules.prices if rating <= each.up_to), rules.prices[-1]).nuyen
+    *_, highest = rules.prices
+    return size * next((each for each in rules.prices if rating <= each.up_to), highest).nuyen
 
 
 class Part(Choice):
