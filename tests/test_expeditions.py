@@ -280,3 +280,12 @@ def test_a_teams_sheets_are_saved_with_a_result_without_their_private_words(tmp_
 def test_refusals(scenario, settings, message):
     with pytest.raises(simcore.BadInput, match=message):
         settings_of(scenario, settings)
+
+
+def test_a_team_goes_down_for_a_candidate_that_a_ruleset_puts_deeper():
+    def days(settings):
+        return list(simcore.odds("host-build", settings, metrics="days", trials=500).table["estimate"])
+
+    deeper = {"rules.candidates.pure.least_depth": 7}
+    assert days(deeper) == days({"pure_depth": 7}) != days({})
+    assert days(deeper | {"depth": 8}) == days({"depth": 8})

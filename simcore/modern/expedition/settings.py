@@ -7,7 +7,14 @@ from simcore.engine import NONE, Impossible, Unused, because, ruling, setting, s
 from simcore.modern.characters import derived
 from simcore.modern.characters.decker import Decker
 from simcore.modern.characters.settings import edge_setting
-from simcore.modern.foundation.depths import DEPTHS_TRIED, Candidate, Node, depth_setting, refactor_pool_setting
+from simcore.modern.foundation.depths import (
+    DEPTHS_TRIED,
+    USUAL_DEPTH,
+    Candidate,
+    Node,
+    depth_setting,
+    refactor_pool_setting,
+)
 from simcore.modern.foundation.node_search import Pattern, SearchSettings, pattern_setting, usual_team
 from simcore.modern.foundation.settings import WildRules, WildSettings
 from simcore.modern.foundation.team import USUAL_PLAN, team_setting
@@ -41,11 +48,17 @@ class BuildRules(SearchRules, WildRules):
 
 
 def _own_depth(node: Node) -> Any:
+    def usual(p: "HostBuild") -> int:
+        """A ruleset may put a candidate below the usual depth, and the team then goes down for it."""
+        least = p.rules.candidates[node].least_depth
+        return least if least > max(USUAL_DEPTH, p.depth) else NONE
+
     return setting(
         f"the depth at which {titled(node)} candidates are sought, in place of depth",
-        NONE,
+        usual,
         1,
         DEEPEST,
+        optional=True,
         chosen=True,
         among=lambda p: [each for each in DEPTHS_TRIED if p.rules.candidates[node].least_depth <= each != p.depth],
         advice=f"Seek {titled(node)} candidates at depth {{}}.",

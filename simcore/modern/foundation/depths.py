@@ -9,6 +9,7 @@ from simcore.modern.characters import derived
 from simcore.modern.characters.settings import pool_setting
 from simcore.modern.vocabulary import DEEPEST
 
+USUAL_DEPTH = 5
 DEPTHS_TRIED = 3, 4, 5, 6, 7, 10
 
 
@@ -29,8 +30,8 @@ def a_candidate(node: int) -> str:
 def depth_setting(*, chosen: bool = False) -> Any:
     help = "depth in the Wild Foundation"
     if chosen:
-        return setting(help, 5, 1, DEEPEST, chosen=True, among=DEPTHS_TRIED, advice="Work at depth {}.")
-    return setting(help, 5, 1, DEEPEST, better="lower")
+        return setting(help, USUAL_DEPTH, 1, DEEPEST, chosen=True, among=DEPTHS_TRIED, advice="Work at depth {}.")
+    return setting(help, USUAL_DEPTH, 1, DEEPEST, better="lower")
 
 
 class Candidate(Settings):
