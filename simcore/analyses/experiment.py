@@ -41,6 +41,7 @@ class Claim(_Table):
     text: str = Field(min_length=1)
     test: list[str] | str = Field(min_length=1)
     evidence: str = ""
+    every_reading: bool | None = None
 
     @property
     def is_question(self) -> bool:
@@ -129,8 +130,9 @@ _TYPES: dict[Takes, Any] = {
     Takes.SWITCH: bool,
     Takes.SETTINGS: dict[str, Any],
 }
-_PROSE_KEYS = {"title", "text", "finding", "headline", "claim", "name"}
-_RESULT_KEYS = {"band", "chart", "marks", "growing"}
+_PROSE_KEYS = {"title", "text", "finding", "headline", "claim", "name", "whose", "place", "concerns"}
+_RESULT_KEYS = {"band", "chart", "marks", "growing", "opening"}
+MOST_CHANGES = 5
 
 
 class _Section(_Part):
@@ -146,6 +148,12 @@ class _Section(_Part):
     controls: list[str] | str | dict[str, Any] = []
     finding: str = ""
     headline: bool = False
+    opening: bool = False
+    change: str = ""
+    rank: int | None = None
+    whose: str | None = None
+    place: str = ""
+    concerns: list[str] | str = []
     claim: list[Claim] = []
     band: list[Band] = []
 
@@ -157,6 +165,14 @@ class _Section(_Part):
     @property
     def has_figures(self) -> bool:
         return not self.is_prose and bool(analyses()[self.analysis].charts)
+
+    @property
+    def leads(self) -> bool:
+        return self.headline or self.rank is not None
+
+    def is_rejudged(self, claim: Claim) -> bool:
+        """Whether a claim of its own is judged under every reading of the rules."""
+        return self.leads if claim.every_reading is None else claim.every_reading
 
     def grown(self) -> tuple[dict[str, Any], dict[str, str]]:
         """The settings, with a growing list swept over its lengths, and the labels that this brings."""
@@ -198,10 +214,55 @@ class _Section(_Part):
             raise unknown("kind of chart", self.chart, kinds)
         if self.marks and self.chart == "none":
             raise BadInput("'marks' would be ignored: the section has no chart. Leave it out.")
+        if self.opening and self.chart == "none":
+            raise BadInput("""'opening' puts the section's chart on the first screen. Leave out chart = "none".""")
         if self.controls and self.analysis != "odds":
             raise BadInput("""'controls' would be ignored. It goes with analysis = "odds".""")
         if self.controls and (self.marks or self.chart not in ("auto", "bars")):
             raise BadInput(f"'{'marks' if self.marks else 'chart'}' would be ignored: controls draw their own bars.")
+        return self
+
+    @model_validator(mode="after")
+    def _recommends_one_ruleset(self) -> Self:
+        if self.rank is not None and not self.change:
+            raise BadInput('A rank is for a change. Name its ruleset, as in: change = "my-fix.toml"', setting="rank")
+        if self.rank is not None and not 1 <= self.rank <= MOST_CHANGES:
+            raise BadInput(f"rank = {self.rank} is out of range. A report opens with changes 1 to {MOST_CHANGES}.")
+        if self.rank is not None and not (self.title and self.finding):
+            raise BadInput("A numbered change needs a title, which is its heading, and a finding, which says why.")
+        if not self.change:
+            return self
+        if self.analysis != "odds":
+            raise BadInput("""'change' would be ignored. It goes with analysis = "odds".""")
+        if own := sorted(self.model_fields_set & {"rules", "play"}):
+            raise BadInput(
+                f"'{own[0]}' cannot stand beside 'change': the section plays {self.change} beside the ruleset that it "
+                "starts from, under ordinary and best play. Leave it out."
+            )
+        if own := [path for path, _ in dotted(self.settings) if path.startswith("rules.")]:
+            raise BadInput(
+                f"With {own[0]} set here, the figures would not be those of {self.change}. Set it in that file instead."
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _says_whose_rule(self) -> Self:
+        """A headline with no `whose` is let through, since files from before that key have them."""
+        if self.whose is None:
+            if own := sorted(self.model_fields_set & {"change", "place", "concerns"}):
+                raise BadInput(f"""With '{own[0]}', say whose rule it is: whose = "source", "book" or "ours".""")
+            return self
+        self.whose = word(self.whose)
+        if self.whose not in ("source", "book", "ours"):
+            raise unknown("value of whose", self.whose, ("source", "book", "ours"))
+        if self.whose == "source" and not self.place.strip():
+            raise BadInput("""A source's rule needs its place, such as place = "The primer, under Hacking Pool".""")
+        lead = "rank" if self.rank else "headline"
+        if self.leads and self.whose != "source":
+            raise BadInput(f"""Only a source's rule can lead, but here whose = "{self.whose}". Leave out '{lead}'.""")
+        if self.leads and not (self.claim and self.is_rejudged(self.claim[0])):
+            fix = "Leave out every_reading = false from the first." if self.claim else "Add a [[section.claim]]."
+            raise BadInput(f"A section with a {lead} needs a claim that is judged under every reading. {fix}")
         return self
 
     def request(self, **instead: Any) -> Request:

@@ -8,7 +8,8 @@ from typing import Any
 from simcore.analyses import experiment
 from simcore.analyses.replay.trials import Story
 from simcore.analyses.result import Answer, Words
-from simcore.book import figures, labelling, overview, rulings, sections, verdicts
+from simcore.book import figures, labelling, leading, overview, rulings, sections, verdicts
+from simcore.book.rejudging import Rejudge
 from simcore.book.sections import Finished, Planned, prose
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import Options, options
@@ -36,6 +37,7 @@ def compose(files: Sequence[Path], overrides: dict[str, Any]) -> Document:
         coming: list[tuple[Sweep, Options]] = []
         plans = [list(_planned(path, study, overrides, coming)) for path, study in studies]
         _check_names([plan for own in plans for plan in own])
+        leading.check([plan for own in plans for plan in own])
         titles = [study.title or path.stem for path, study in studies]
         with compiled_ahead(coming):
             finished, named = _finished(titles, plans)
@@ -71,21 +73,22 @@ def _finished(titles: list[str], plans: list[list[Planned]]) -> tuple[list[list[
     named: dict[str, figures.Quotable] = {}
     waiting: list[tuple[Planned, Answer | Story | Words]] = []
     finished: dict[Planned, Finished] = {}
+    rejudge = Rejudge()
 
     def finish(plan: Planned, ran: Answer | Story | Words) -> None:
         ours = [each for each in quotes[plan] if not each.section]
         ours += [each for own in quotes.values() for each in own if each.section and each.section == plan.section.name]
         with blaming(plan.where), loading.explained():
-            finished[plan] = sections.finish(plan, ran, named, [each.metric for each in ours])
+            finished[plan] = sections.finish(plan, ran, named, [each.metric for each in ours], rejudge)
 
     with task("Report", sum(map(len, plans)), "sections") as report:
         for number, (title, own) in enumerate(zip(titles, plans, strict=True), 1):
             notice(f"Running {title}" + (f" ({number} of {len(plans)})" if len(plans) > 1 else ""))
             for plan in own:
                 with blaming(plan.where), loading.explained():
-                    ran = plan.run(plan.options)
+                    ran = plan.checked.run(plan.options)
                 if plan.section.name and isinstance(ran, Answer):
-                    named[plan.section.name] = figures.Quotable(ran, plan.labels)
+                    named[plan.section.name] = plan.quotable(ran)
                 held, waiting = [*waiting, (plan, ran)], []
                 for each, result in held:
                     if all(figure.section in ("", *named) for figure in quotes[each]):
@@ -95,7 +98,7 @@ def _finished(titles: list[str], plans: list[list[Planned]]) -> tuple[list[list[
                 report.advance()
 
     def with_text(plan: Planned, done: Finished) -> Finished:
-        own = {"": figures.Quotable(done.result, plan.labels)} if done.result else {}
+        own = {"": plan.quotable(done.result)} if done.result else {}
         text = prose(figures.filled_where_meant(plan.section.text, named | own))
         return replace(done, section=replace(done.section, blocks=[*text, *done.section.blocks]))
 
@@ -112,12 +115,12 @@ def _planned(
     for number, section in enumerate(study.section, 1):
         where = f"{path}, section {number}"
         with blaming(where), located(path, number), loading.explained():
-            rules = section.rules or study.rules
+            rules = section.change or section.rules or study.rules
             for name in (*listed(section.scenario), *listed(rules), *listed(vars(section)["like"])):
                 refuse_untrusted(name, path.parent)
             labels = study.own_labels() | section.own_labels()
             with labelled(labels), noting_sweeps() as sweeps:
-                run, lengths, start = sections.checked(section, rules, path.parent)
+                checked = sections.checked(section, rules, path.parent)
             layers = [study.options(), section.options(), overrides]
             if not section.has_figures:
                 # A replay's trials only say how far to search, so a quick build still tells the same story.
@@ -128,7 +131,9 @@ def _planned(
             how = _layered(*layers)
             coming += [(sweep, how) for sweep in sweeps]
             labelling.check(where, section.own_labels(), sweeps)
-            yield Planned(where, section, run, how, lengths | labels, tables, start)
+            # A change's two sides always go by the same words, whatever the file calls their rulesets elsewhere.
+            own = labels | checked.labels if section.change else checked.labels | labels
+            yield Planned(where, section, checked, how, own, tables, sweeps)
     labelling.check(path, study.own_labels(), [sweep for sweep, _ in coming[first:]])
 
 

@@ -1,6 +1,6 @@
 """Claims and target bands: comparisons of figures, judged on their intervals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add, mul, sub, truediv
@@ -66,17 +66,30 @@ def read_test(text: str) -> Test:
     return Test(text, found, tree)
 
 
-def judge(test: Test, quotables: Quotables) -> Judged:
-    selected = [figures.select(figure, quotables) for figure in test.figures]
-    _check_units(
-        test, test.tree, {figure.text: cells.percent for figure, cells in zip(test.figures, selected, strict=True)}
-    )
-    frames = [_frame(figure, cells, n) for n, (figure, cells) in enumerate(zip(test.figures, selected, strict=True))]
-    cases = reduce(lambda left, right: _matched(test, left, right), frames)
-    values = {each.text: Estimate(*cases[_columns(n)].to_numpy(float).T) for n, each in enumerate(test.figures)}
-    true, false = _truth(test.tree, lambda figure: values[figure.text])
-    allowed = np.isfinite([each.value for each in values.values()]).all(axis=0)
-    return Judged(int(allowed.sum()), int((true & allowed).sum()), int((false & allowed).sum()))
+class Cases:
+    """A test's figures, with their rows paired into cases."""
+
+    def __init__(self, test: Test, quotables: Quotables) -> None:
+        self.test, self.cells = test, [figures.select(figure, quotables) for figure in test.figures]
+        quoted = list(zip(test.figures, self.cells, strict=True))
+        _check_units(test, test.tree, {figure.text: cells.percent for figure, cells in quoted})
+        frames = [_frame(figure, cells, n) for n, (figure, cells) in enumerate(quoted)]
+        cases = reduce(lambda left, right: _matched(test, left, right), frames)
+        self._rows = [cases[_column(n)].to_numpy(int) for n in range(len(quoted))]
+
+    def judged(self, numbers: Sequence[Estimate] | None = None) -> Judged:
+        """On the figures as they were played, or on other `numbers` for each one's rows."""
+        every = zip(self.test.figures, numbers or [each.sure() for each in self.cells], self._rows, strict=True)
+        values = {figure.text: Estimate(*(part[rows] for part in _picked(figure, own))) for figure, own, rows in every}
+        true, false = _truth(self.test.tree, lambda figure: values[figure.text])
+        allowed = np.isfinite([each.value for each in values.values()]).all(axis=0)
+        return Judged(int(allowed.sum()), int((true & allowed).sum()), int((false & allowed).sum()))
+
+
+def together(judged: Sequence[Judged]) -> bool | None:
+    """Whether all of a claim's tests hold."""
+    parts = {each.holds for each in judged}
+    return False if False in parts else None if None in parts else True
 
 
 def worked(test: Test, quotables: Quotables) -> str:
@@ -99,21 +112,23 @@ def _check_units(test: Test, node: Node, is_chance: dict[str, bool]) -> None:
                     raise BadInput(f"In '{test.text}', {own[0].metric} is not a chance. Leave out the % sign.")
 
 
-def _columns(number: int) -> list[str]:
-    return [f"{name} {number}" for name in figures.NUMBERS]
+def _column(number: int) -> str:
+    return f"row {number}"
+
+
+def _picked(figure: Figure, numbers: Estimate) -> Estimate:
+    if not figure.pick:
+        return numbers
+    top = Estimate(*(np.fmax.reduce(part, keepdims=True) for part in figures.ranked(figure, numbers)))
+    return figures.ranked(figure, top)
 
 
 def _frame(figure: Figure, cells: Cells, number: int) -> pd.DataFrame:
-    """A row for each case, with the settings that tell the cases apart."""
-    sure = cells.sure()
+    """The number of each of its rows, with the settings that tell them apart."""
     if figure.pick:
-        top = Estimate(*(np.fmax.reduce(part, keepdims=True) for part in figures.ranked(figure, sure)))
-        sure = figures.ranked(figure, top)
-    numbers = pd.DataFrame(dict(zip(_columns(number), sure, strict=True)))
-    if figure.pick:
-        return numbers
+        return pd.DataFrame({_column(number): [0]})
     settings = cells.settings.astype(str).reset_index(drop=True)
-    return pd.concat([settings.loc[:, settings.nunique() > 1], numbers], axis=1)
+    return settings.loc[:, settings.nunique() > 1].assign(**{_column(number): settings.index})
 
 
 def _matched(test: Test, left: pd.DataFrame, right: pd.DataFrame) -> pd.DataFrame:

@@ -35,6 +35,8 @@ _COLUMNS = {
 class Quotable(NamedTuple):
     result: Answer
     labels: Mapping[str, str]
+    one_play: bool = False
+    """It stands for ordinary and best play alike."""
 
 
 Quotables = Mapping[str, Quotable]
@@ -87,16 +89,17 @@ def filled_where_meant(text: str, quotables: Quotables) -> str:
 
 
 def select(figure: Figure, quotables: Quotables) -> Cells:
-    result, labels = quotables[figure.section]
+    result, labels, one_play = quotables[figure.section]
+    filters = {name: text for name, text in figure.filters.items() if not (one_play and name == "play")}
     try:
         table, measure = _rows(result, figure)
         settings = table.iloc[:, : list(table.columns).index("metric")]
-        for name in filter(None, [*figure.filters, key(figure.setting or "")]):
+        for name in filter(None, [*filters, key(figure.setting or "")]):
             if name not in settings:
                 raise unknown("swept setting", name, settings.columns)
         chosen = np.ones(len(table), bool)
         with labelled(labels):
-            for name, text in figure.filters.items():
+            for name, text in filters.items():
                 chosen &= among(settings[name], name, text)
         if figure.column == "change in":
             chosen &= table.get("verdict", "") != BASE
@@ -110,6 +113,12 @@ def select(figure: Figure, quotables: Quotables) -> Cells:
 
     percent = measure.is_probability and figure.column != "match for"
     return Cells(settings[chosen], numbers(table), measure, percent, lambda z: numbers(_rows(result, figure, z)[0]))
+
+
+def places(figure: Figure, cells: Cells, result: Estimates) -> list[tuple[int, int]]:
+    """For each of a figure's rows, its run and its position in that run's sweep."""
+    rows_to_a_cell = len(result.measures) if figure.column else 1
+    return [divmod(int(row) // rows_to_a_cell, len(result.sweeps[0])) for row in cells.settings.index]
 
 
 def _rows(result: Answer, figure: Figure, z: float = Z) -> tuple[pd.DataFrame, Measure]:
@@ -140,14 +149,19 @@ def magnitude(numbers: Estimate) -> Estimate:
 def in_words(figure: Figure, quotables: Quotables) -> str:
     """One cell's figure, the range of several, or the value of a setting at the cell picked."""
     cells = select(figure, quotables)
-    value = cells.numbers.value
-    if np.isnan(value).all():
-        return digits.NOT_APPLICABLE
-    if figure.setting:
+    if figure.setting and not np.isnan(cells.numbers.value).all():
         with labelled(quotables[figure.section].labels):
             return _place(figure, cells)
+    return range_of(figure, cells, cells.numbers)
+
+
+def range_of(figure: Figure, cells: Cells, numbers: Estimate) -> str:
+    """A figure that is a number, if its rows had these `numbers`."""
+    value, cells = numbers.value, replace(cells, numbers=numbers)
+    if np.isnan(value).all():
+        return digits.NOT_APPLICABLE
     if figure.pick:
-        return _number(figure, cells, int(np.nanargmax(ranked(figure, cells.numbers).value)))
+        return _number(figure, cells, int(np.nanargmax(ranked(figure, numbers).value)))
     ends = dict.fromkeys(_number(figure, cells, int(pick(value))) for pick in (np.nanargmin, np.nanargmax))
     return " to ".join(ends)
 

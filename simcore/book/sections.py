@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from simcore.analyses import catalog, experiment
 from simcore.analyses.replay.trials import Story
 from simcore.analyses.result import Answer, Words
-from simcore.book import controls, figures, plays, quoted, verdicts
+from simcore.book import changes, controls, figures, plays, quoted, verdicts, whose
+from simcore.book.rejudging import Rejudge
 from simcore.engine.declare.records import Settings
+from simcore.engine.declare.ruleset import Ruleset
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import Options, fraction
 from simcore.engine.stats.estimates import Estimates
@@ -21,7 +23,7 @@ from simcore.reporting.digits import first_sentence, joined
 from simcore.reporting.links import unlinked
 from simcore.reporting.name_text import labelled, step_words
 from simcore.request.arguments import Rules, listed
-from simcore.request.question import BEST, ORDINARY
+from simcore.request.question import BEST, ORDINARY, check_question
 from simcore.support.errors import BadInput, unknown
 from simcore.support.files import key
 from simcore.support.notes import idle_in
@@ -31,49 +33,89 @@ Run = Callable[[Options], Answer | Story | Words]
 _STEP = re.compile(r"(?:^|[;\n])\s*([0-9]+) +([^;\n]+)")
 
 
+class Checked(NamedTuple):
+    run: Run
+    labels: dict[str, str]
+    """Those that a growing list or a change brings."""
+    controls: dict[str, int]
+    """The position of each one's first value."""
+    change: Ruleset | None = None
+    """The one that it recommends, as it will be played."""
+    one_play: bool = False
+    """Whether a change leaves its player nothing to choose."""
+
+
 @dataclass(frozen=True, eq=False)
 class Planned:
     where: str
     section: experiment.Section
-    run: Run
+    checked: Checked
     options: Options
     labels: dict[str, str]
     tables: str
-    controls: dict[str, int]
-    """The position of each one's first value."""
+    sweeps: Sequence[Sweep]
+    spared: list[experiment.Claim] = field(default_factory=list)
+    """Claims of a headline in an older file, which quote what cannot be judged under other readings."""
+
+    def rejudges(self, claim: experiment.Claim) -> bool:
+        return self.section.is_rejudged(claim) and claim not in self.spared
+
+    def quotable(self, result: Answer) -> figures.Quotable:
+        return figures.Quotable(result, self.labels, self.checked.one_play)
 
 
 @dataclass(frozen=True)
 class Finished:
+    plan: Planned
     section: Section
     result: Answer | None
     sweeps: Sequence[Sweep]
-    headline: str
-    claims: list[tuple[str, Verdict]]
-    """Each claim that is not a question, as it was put, with its verdict."""
+    finding: str
+    charts: list[Block]
+    rule: list[Block]
+    """The rule before and after its change."""
+    claims: list[verdicts.OnClaim]
     bands: list[tuple[str, Verdict]]
     misses: list[str]
 
 
-def checked(section: experiment.Section, rules: Rules, folder: Path) -> tuple[Run, dict[str, str], dict[str, int]]:
-    """What runs the section, the labels that a growing list brings, and where its controls start."""
+def checked(section: experiment.Section, rules: Rules, folder: Path) -> Checked:
+    """All that can be known of a section before it is run."""
     if section.is_prose:
-        return lambda options: Words([], []), {}, {}
+        return Checked(lambda options: Words([], []), {}, {})
     settings, labels = section.grown()
     request: Any = section.request(settings=settings, rules=rules)
+    change, one_play = None, False
+    if section.change:
+        request = replace(request, rules=changes.sides(section.change, folder), aim=None)
+        before, after = sweeps = check_question(
+            request.scenario, settings, request.rules, request.metrics, folder
+        ).sweeps
+        change, one_play = after.ruleset, not changes.has_choices(sweeps)
+        labels = labels | changes.labels(before.ruleset, change)
+        if not one_play:
+            request = replace(request, play=",".join(plays.PLAYS), aim=vars(section)["aim"])
     if section.analysis == "odds" and plays.is_both(request.play):
         ordinary, best = replace(request, play=ORDINARY, aim=None), replace(request, play=BEST)
         run = plays.both(catalog.plan(ordinary, folder), catalog.plan(best, folder))
     else:
         run = catalog.plan(request, folder)
-    return run, labels, controls.checked(section.controls, request, folder) if section.controls else {}
+    start = controls.checked(section.controls, request, folder) if section.controls else {}
+    return Checked(run, labels, start, change, one_play)
 
 
-def finish(plan: Planned, ran: Answer | Story | Words, named: figures.Quotables, metrics: Sequence[str]) -> Finished:
+def finish(
+    plan: Planned, ran: Answer | Story | Words, named: figures.Quotables, metrics: Sequence[str], rejudge: Rejudge
+) -> Finished:
     """`named` holds the results that it may quote, and `metrics` are all that the report quotes of its own."""
     section, result = plan.section, ran if isinstance(ran, Answer) else None
-    quotables = {**named, "": figures.Quotable(result, plan.labels)} if result else named
+    quotables = {**named, "": plan.quotable(result)} if result else named
     extra = quoted.unasked(result, metrics) if result else []
+    rule: list[Block] = []
+    if (change := plan.checked.change) and isinstance(result, Estimates):
+        changes.check_it_matters(result)
+        changes.check_quotes(change, verdicts.quoted_in(section), quotables)
+        rule = changes.rule_blocks(result.runs[-1].sweep.ruleset)
     with labelled(plan.labels):
         blocks = _without_quotations(ran)
         idle = idle_in(blocks)
@@ -83,28 +125,32 @@ def finish(plan: Planned, ran: Answer | Story | Words, named: figures.Quotables,
             lead = [Lead(finding), *lead] if found_nothing else [Lead(finding)]
         heading = first_sentence(unlinked(finding))
         chart: list[Block] = []
-        if plan.controls and isinstance(result, Estimates):
-            chart = [controls.playable(result, extra, plan.controls, section.title or heading)]
+        if plan.checked.controls and isinstance(result, Estimates):
+            chart = [controls.playable(result, extra, plan.checked.controls, section.title or heading)]
             rest = [each for each in rest if not isinstance(each, Table) or each.aside]
         elif result:
             rest = quoted.in_tables(result, extra, rest)
             if section.chart != "none":
                 chart = [_chart(result, section, heading)]
-    judged = [verdicts.on_claim(claim, quotables) for claim in section.claim]
+    judged = [verdicts.on_claim(each, quotables, rejudge if plan.rejudges(each) else None) for each in section.claim]
     checked = [verdicts.on_band(band, quotables) for band in section.band]
     bands = [(band.wording(), verdict) for band, (verdict, _) in zip(section.band, checked, strict=True)]
-    decided = [*(verdict for verdict, _ in judged), *(verdict for _, verdict in bands)]
+    decided = [*(each.verdict for each in judged), *(verdict for _, verdict in bands)]
     body = [_folded(each) for each in rest] if plan.tables == "folded" else rest
-    blocks = [*lead, *idle, *decided, *chart, *body, *(note for _, note in judged)]
+    body += [changes.NO_CHOICES] if plan.checked.one_play else []
+    working = [note for each in judged for note in each.notes]
+    blocks = [*rule, *lead, *whose.note(section), *idle, *decided, *chart, *body, *working]
     title = section.title or ", ".join(listed(section.scenario)) or ("" if section.is_prose else section.analysis)
+    data = [Data(quoted.in_data(result, extra), result.provenance)] if result else []
     return Finished(
-        Section(
-            title, blocks, [Data(quoted.in_data(result, extra), result.provenance)] if result else [], section.name
-        ),
+        plan,
+        Section(title, blocks, data, section.name),
         result,
         ran.sweeps,
-        "".join(each.text for each in lead if isinstance(each, Lead)) * section.headline,
-        [(claim.text, own[0]) for claim, own in zip(section.claim, judged, strict=True) if not claim.is_question],
+        "".join(each.text for each in lead if isinstance(each, Lead)),
+        chart,
+        rule,
+        judged,
         bands,
         [f"{title}: {unlinked(verdict.text)}" for verdict, fails in checked if fails],
     )
@@ -161,6 +207,10 @@ def _folded(block: Block) -> Block:
     return replace(block, aside=True) if isinstance(block, Table) else block
 
 
+def _stands_apart(*notes: Note) -> bool:
+    return any(each.kind in ("no effect", "whose") for each in notes)
+
+
 def tidied(section: Section) -> Section:
     """Small print that stands together makes one paragraph. So does each fold, and all folds come last."""
     found: list[Block] = []
@@ -171,7 +221,7 @@ def tidied(section: Section) -> Section:
             folds.setdefault(block.fold, []).append(block)
         elif isinstance(block, Table) and block.aside:
             tables.append(block)
-        elif found and isinstance(block, Note) and isinstance(found[-1], Note) and not idle_in([block, found[-1]]):
+        elif found and isinstance(block, Note) and isinstance(found[-1], Note) and not _stands_apart(block, found[-1]):
             found[-1] = Note(f"{found[-1].text} {block.text}")
         else:
             found.append(block)

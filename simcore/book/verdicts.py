@@ -1,12 +1,14 @@
 """The verdict on an experiment's claim or target band, with its evidence."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from simcore.analyses.experiment import Band, Claim, Section
-from simcore.book import claims, figures
+from simcore.book import claims, figures, reading_text
 from simcore.book.figures import Quotables
+from simcore.book.rejudging import Rejudge, Rejudged
 from simcore.language.tree import Figure
 from simcore.reporting.blocks import Note, Verdict
 
@@ -20,17 +22,33 @@ def quoted_in(section: Section) -> list[Figure]:
     return [*(figure for text in texts for figure in figures.figures_in(text)), *tested]
 
 
-def on_claim(claim: Claim, quotables: Quotables) -> tuple[Verdict, Note]:
-    """Each test is one part of the claim. The note shows them, so that a reader can disagree with the standard."""
-    tests = [claims.read_test(each) for each in claim.tests()]
-    judged = [claims.judge(test, quotables) for test in tests]
-    parts = {each.holds for each in judged}
+class OnClaim(NamedTuple):
+    claim: Claim
+    verdict: Verdict
+    notes: list[Note]
+    """They show its tests, so that a reader can disagree with the standard."""
+    rejudged: Rejudged | None
+
+
+def on_claim(claim: Claim, quotables: Quotables, rejudge: Rejudge | None = None) -> OnClaim:
+    """Each test is one part of the claim. With `rejudge`, it is judged under every other reading too."""
+    tests = [claims.Cases(claims.read_test(each), quotables) for each in claim.tests()]
+    judged = [each.judged() for each in tests]
+    holds, is_partly = claims.together(judged), any(each.holds for each in judged)
     yes, no, partly = ("Yes", "No", "In part") if claim.is_question else ("Confirmed", "Refuted", "Partly true")
-    holds = False if False in parts else None if None in parts else True
-    word = {True: yes, False: partly if True in parts else no, None: UNSURE}[holds]
-    working = " ".join(f"{claims.worked(test, quotables)}: {each}." for test, each in zip(tests, judged, strict=True))
-    text = f"{claim.text} {figures.filled(claim.evidence, quotables)}".strip()
-    return Verdict(holds, word, text), Note(f"Tested: {working}", "tests")
+    word = {True: yes, False: partly if is_partly else no, None: UNSURE}[holds]
+    working = " ".join(
+        f"{claims.worked(own.test, quotables)}: {each}." for own, each in zip(tests, judged, strict=True)
+    )
+    verdict = Verdict(holds, word, f"{claim.text} {figures.filled(claim.evidence, quotables)}".strip())
+    notes = [Note(f"Tested: {working}", "tests")]
+    if not rejudge:
+        return OnClaim(claim, verdict, notes, None)
+    if holds is None:
+        return OnClaim(claim, replace(verdict, readings=reading_text.NOT_TRIED), notes, None)
+    found = rejudge.claim(tests, quotables, holds)
+    verdict = replace(verdict, readings=reading_text.outcome(found), is_firm=found.is_firm)
+    return OnClaim(claim, verdict, [*notes, Note(reading_text.working(found, tests), "tests")], found)
 
 
 def on_band(band: Band, quotables: Quotables) -> tuple[Verdict, bool]:
@@ -41,7 +59,7 @@ def on_band(band: Band, quotables: Quotables) -> tuple[Verdict, bool]:
     (test,) = map(claims.read_test, band.tests())
     origin = f"the band with {band.written()}"  # A message must not quote the test, which the user never wrote.
     test = replace(test, text=band.written(), figures=[each._replace(origin=origin) for each in test.figures])
-    judged = claims.judge(test, quotables)
+    judged = claims.Cases(test, quotables).judged()
     holds = judged.holds if judged.cases else False
     text = f"{band.wording()}. It is {figures.in_words(test.figures[0], quotables)}"
     if judged.cases > 1 and not holds:

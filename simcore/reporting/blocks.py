@@ -29,6 +29,17 @@ class Prose:
 
 
 @dataclass(frozen=True)
+class Heading:
+    """Among the blocks that open a report."""
+
+    text: str
+    number: int = 0
+    """That of a ranked change."""
+    anchor: str = ""
+    """Of the section that has the evidence."""
+
+
+@dataclass(frozen=True)
 class Command:
     """A line to type, which must not be wrapped."""
 
@@ -69,7 +80,7 @@ class Table:
     """Reference matter, which a page may fold away."""
     anchors: Sequence[str] = ()
     """A name for each row, such as 'ERA.ties', for links to lead to."""
-    kind: Literal["figures", "rulings", "steps of rulings", "choices"] = "figures"
+    kind: Literal["figures", "rulings", "steps of rulings", "choices", "rule change"] = "figures"
 
     @property
     def lines(self) -> list[list[str]]:
@@ -95,6 +106,14 @@ class Verdict:
     word: str
     """Such as 'Met', 'Missed', 'Confirmed' or 'Refuted'."""
     text: str
+    readings: str = ""
+    """What became of it under the other readings of the rules, if it was judged under them."""
+    is_firm: bool | None = None
+    """True if it stands under all of those, and False if some overturn it."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.readings}".strip()
 
 
 class Control(NamedTuple):
@@ -155,7 +174,7 @@ class Playable:
         return list(dict.fromkeys(filter(None, own)))
 
 
-Block = Verdict | Lead | Prose | Note | Command | Transcript | Table | Chart | Playable
+Block = Verdict | Heading | Lead | Prose | Note | Command | Transcript | Table | Chart | Playable
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,8 @@ def without_links(document: Document) -> Document:
             return replace(
                 block, rows=[[words(own) if isinstance(own, str) else own for own in row] for row in block.rows]
             )
+        if isinstance(block, Verdict):
+            block = replace(block, readings=words(block.readings))
         return replace(block, text=words(block.text)) if isinstance(block, Worded) else block
 
     return document.with_blocks(plain)

@@ -14,6 +14,7 @@ from simcore.reporting.blocks import (
     Chart,
     Command,
     Document,
+    Heading,
     Lead,
     Note,
     Playable,
@@ -71,7 +72,11 @@ def _block(block: Block | list[Table], place: Callable[[Chart], str], known: Map
             fence = "```" + max(re.findall("`+", block.text), key=len, default="")
             return f"{fence}text\n{block.text}\n{fence}"
         case Verdict():
-            return f"**{_text(block.word)}:** {_linked(block.text, known)}"
+            return f"**{_text(block.word)}:** {_linked(block.in_full, known)}"
+        case Heading(number=0):
+            return f"## {_text(block.text)}"
+        case Heading():
+            return f"### {block.number}. {_text(block.text)}"
         case Lead():
             return f"> {_linked(block.text, known)}"
         case Note(kind="no effect"):

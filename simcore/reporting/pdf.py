@@ -17,12 +17,14 @@ from simcore.reporting.blocks import (
     Block,
     Chart,
     Document,
+    Heading,
     Lead,
     Note,
     Prose,
     Section,
     Table,
     Transcript,
+    Verdict,
     kind,
 )
 from simcore.support.errors import BadInput
@@ -56,11 +58,14 @@ def pages(document: Document) -> bytes:
             body += _laid_out([Note(f"Assumptions and figures: {links.link(f'{name}, in the appendix', there)}.")])
             title, *rest = _laid_out([Lead(f"{links.link(name, anchor)}. {part.title}"), *folded])
             appendix.append([title | {"anchor": there}, *rest])
+    front = [each for each in document.blocks if not _is_folded(each)]
+    if summaries := [each for each in document.blocks if _is_folded(each)]:
+        appendix.insert(0, _laid_out(summaries))
     if appendix:
         body += chain(_part("Appendix", "appendix", 0, []), *appendix)
     book = {
         "title": document.title,
-        "front": [_linked(plain(block), known) | {"sticky": False} for block in document.blocks],
+        "front": [_linked(each, known) for each in _front(front)],
         "body": [_linked(each, known) for each in body],
         "long": len(list(document.outline())) > LONG,
         "flat": not document.chapters[0].title,
@@ -82,6 +87,15 @@ def typeset(template: str, content: dict[str, Any]) -> bytes:
     )
 
 
+def _front(blocks: list[Block]) -> Iterator[dict[str, Any]]:
+    """A numbered change stays on one page, down to its last line, which says whose rule it is."""
+    is_in_change = False
+    for block in blocks:
+        ends = isinstance(block, Note) and block.kind == "whose"
+        is_in_change = (is_in_change or (isinstance(block, Heading) and bool(block.number))) and not ends
+        yield plain(block) | {"sticky": is_in_change or isinstance(block, Lead | Verdict)}
+
+
 def _keep_with_the_next(parts: list[dict[str, Any]]) -> None:
     """So that a section's closing notes never get a page to themselves."""
     for each in reversed(parts):
@@ -97,6 +111,8 @@ def _is_folded(block: Block) -> bool:
 def _linked(part: dict[str, Any], known: Mapping[str, str]) -> dict[str, Any]:
     if part["kind"] == "table":
         return part | {"rows": [[list(links.spans(text, known)) for text in row] for row in part["rows"]]}
+    if part["kind"] == "verdict":
+        part = part | {"readings": list(links.spans(part["readings"], known))}
     if part["kind"] in ("lead", "prose", "note", "verdict"):
         return part | {"text": list(links.spans(part["text"], known))}
     return part
@@ -139,9 +155,13 @@ def plain(block: Block) -> dict[str, Any]:
             "inches": width,
             "aspect": width / height,
         }
+    if isinstance(block, Heading):
+        return vars(block) | {"kind": "change" if block.number else "subtitle"}
     if isinstance(block, Note) and block.kind == "no effect":
         block = Prose(block.text)
     told = vars(block) | {"kind": kind(block)} | ({"fold": block.fold} if isinstance(block, Note) else {})
+    if isinstance(block, Table) and block.kind == "rule change":
+        return told | {"kind": "rule change", "rows": block.lines[1:]}
     if isinstance(block, Table):
         columns = [[*map(links.unlinked, column)] for column in zip(*block.lines, strict=True)]
         told["title"], told["rows"] = block.title or (FIGURES if block.aside else ""), block.lines[1:]

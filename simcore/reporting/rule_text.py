@@ -39,6 +39,8 @@ class Change:
     """Of the old rule."""
     code: str = ""
     """For a rule in Python."""
+    name: str = ""
+    """Of the old rule, if there was one: a ruling or number as it is set, or a replaceable rule."""
 
     def lines(self) -> list[str]:
         parts = {"Old rule": self.old, "New rule": self.new, "Source of the old rule": self.source}
@@ -49,6 +51,8 @@ class Change:
 class RuleText:
     lead: str
     changes: list[Change]
+    counts: str = ""
+    """The end of the lead, on any counts that the ruleset keeps."""
 
     def blocks(self) -> list[Block]:
         told: list[Block] = [Lead(self.lead)]
@@ -74,15 +78,20 @@ def show_variant(rules: RulesetName, *, trust: Trust = None) -> RuleText:
         return text_of_changes(load_ruleset(rules))
 
 
+def starts_from(ruleset: Ruleset) -> Ruleset | None:
+    """The built-in ruleset that its changes are told against."""
+    return ruleset.base if ruleset is built_in(ruleset.root) else built_in(ruleset.root)
+
+
 def text_of_changes(ruleset: Ruleset) -> RuleText:
-    base = ruleset.base if ruleset is built_in(ruleset.root) else built_in(ruleset.root)
-    if base is None:
+    if (base := starts_from(ruleset)) is None:
         return RuleText(f"{ruleset.name} builds on no other ruleset. 'simcore describe' lists its rulings.", [])
     changes = [*_house_rules(ruleset), *_values(ruleset, base)]
     lead = f"{ruleset.name} makes {counted(len(changes), 'change') if changes else 'no change'} to {base.name}."
     if counters := ruleset.variant.program and ruleset.variant.program.counters:
         kept = joined([name.replace("_", " ") for name in counters], len(counters))
-        lead += f" It keeps a count of {kept}, from 0 at the start of a run."
+        counts = f"It keeps a count of {kept}, from 0 at the start of a run."
+        return RuleText(f"{lead} {counts}", changes, counts)
     return RuleText(lead, changes)
 
 
@@ -95,9 +104,8 @@ def _house_rules(ruleset: Ruleset) -> Iterator[Change]:
         new, code = (_formula(each, ruleset), "") if isinstance(each, FormulaRule) else _python(each)
         if isinstance(rule, Seam):
             title, old = capital(rule.name.replace("-", " ")), text_of(rule).get("old", rule.about)
-            yield Change(
-                setting_words(title.lower()), earlier.get(rule, old), new, "" if rule in earlier else rule.source, code
-            )
+            source = "" if rule in earlier else rule.source
+            yield Change(setting_words(title.lower()), earlier.get(rule, old), new, source, code, rule.name)
             earlier[rule] = new
         elif isinstance(rule, Moments):
             yield Change(f"Added: {value_words(each.kind)}", "There is none.", new, "", code)
@@ -191,7 +199,7 @@ def _values(ruleset: Ruleset, base: Ruleset) -> Iterator[Change]:
         path, era = f"rules.{name}", ruleset.era
         was = f"{_whole(era, path, old[name])}." if name in old else "There is none."
         source = _source(field, base, ruling_text(era, path)) if name in old else ""
-        yield Change(title_of(era, path), was, f"{_whole(era, path, value)}.", source)
+        yield Change(title_of(era, path), was, f"{_whole(era, path, value)}.", source, name=path if name in old else "")
 
 
 def _whole(era: str, path: str, value: Any) -> str:

@@ -1,11 +1,15 @@
 """The plain names of an era's settings and rulings, from its `setting_text.toml`. Any other goes by its own name."""
 
 import tomllib
+from fnmatch import fnmatchcase
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from simcore.engine.declare.eras import era_folders
+from simcore.engine.declare.names import rules_of
+from simcore.engine.declare.ruleset import Ruleset
 from simcore.reporting.name_text import setting_words, value_words
+from simcore.support.files import key
 
 
 class RulingText(NamedTuple):
@@ -34,6 +38,19 @@ def title_of(era: str, path: str) -> str:
     ruling = ruling_text(era, f"rules.{rest[0]}")
     whole = ruling.title if ruling else _written(era).get("numbers", {}).get(rest[0]) or setting_words(rest[0])
     return f"{whole}: {', '.join(map(setting_words, rest[1:]))}" if rest[1:] else whole
+
+
+def whose_rule(ruleset: Ruleset, name: str) -> Literal["source", "book", "ours"]:
+    """Of a ruling, a number or a table's entry, as it is set; or of a replaceable rule."""
+    lists, fields = _written(ruleset.era)["whose"], rules_of(ruleset.era)
+
+    def is_among(patterns: list[str]) -> bool:
+        return any(fnmatchcase(f"{key(name.removeprefix('rules.'))}.", f"{key(each)}.*") for each in patterns)
+
+    whole = fields.get(".".join(name.split(".")[:2]))
+    if is_among(lists["ours"]) or (whole and whole.assumed):
+        return "ours"
+    return "source" if is_among([*lists["source"], *lists.get("source_under", {}).get(ruleset.root, [])]) else "book"
 
 
 def reading_of(era: str, path: str, value: Any) -> str:

@@ -66,7 +66,7 @@ def _print(console: Console, blocks: Iterable[Block]) -> None:
         elif isinstance(block, Command):
             console.print(Text(f"  {block.text}", "dim"), soft_wrap=True)
         elif isinstance(block, Verdict):
-            console.print(Text.assemble((f"{block.word}:", VERDICT_STYLES[block.holds]), " ", block.text))
+            console.print(Text.assemble((f"{block.word}:", VERDICT_STYLES[block.holds]), " ", block.in_full))
         else:
             console.print(
                 Text(block.text, "bold yellow" if idle_in([block]) else "bold" if isinstance(block, Lead) else "")

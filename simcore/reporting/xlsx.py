@@ -23,6 +23,7 @@ from simcore.reporting.blocks import (
     Chart,
     Data,
     Document,
+    Heading,
     Lead,
     Note,
     Playable,
@@ -153,10 +154,20 @@ class _Sheet:
 
     def blocks(self, blocks: Sequence[Block]) -> None:
         for block in blocks:
-            if isinstance(block, Table):
+            if (
+                isinstance(block, Table) and block.kind == "rule change"
+            ):  # Sentences, which no column is wide enough for.
+                for rule, *sides in block.lines[1:]:
+                    self.text(rule, bold=True)
+                    for name, text in zip(block.header[1:], sides, strict=True):
+                        self.text(f"{name}: {text}")
+            elif isinstance(block, Table):
                 self._table(block)
             elif isinstance(block, Verdict):
-                self.text(f"{block.word}: {block.text}")
+                self.text(f"{block.word}: {block.in_full}")
+            elif isinstance(block, Heading):
+                self.row += 1
+                self.text(f"{block.number}. {block.text}" if block.number else block.text, 13, bold=True)
             elif not isinstance(block, Chart | Playable):
                 size, color = (9, "#4D5964") if isinstance(block, Note) else (11, "#14202B")
                 for line in block.text.splitlines():

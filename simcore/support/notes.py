@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["no effect", "warning", "remark", "assumption", "method", "settings", "tests"]
+Kind = Literal["no effect", "warning", "remark", "assumption", "method", "settings", "tests", "whose"]
 _FOLDS = {
     "assumption": "Assumptions and method",
     "method": "Assumptions and method",

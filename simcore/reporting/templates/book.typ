@@ -1,6 +1,6 @@
 // The document arrives as JSON, and Typst never reads a string as markup: users' text stays text.
 #let book = json(bytes(sys.inputs.content))
-#let (blue, grey, pale) = (rgb("#0072b2"), rgb("#4d5964"), rgb("#f3f6f8"))
+#let (blue, grey, pale, rust) = (rgb("#0072b2"), rgb("#4d5964"), rgb("#f3f6f8"), rgb("#b34700"))
 
 #set document(title: book.title, author: "simcore", date: none)
 #set text(font: "DejaVu Sans", size: 9pt, fill: rgb("#14202b"))
@@ -58,8 +58,27 @@
 } else if it.kind == "lead" {
   barred(blue, fill: rgb("#eef6fb"), sticky: it.sticky, { if "anchor" in it { anchored(it.anchor) }; linked(it.text) })
 } else if it.kind == "verdict" {
-  let tone = if it.holds == none { grey } else if it.holds { rgb("#00664b") } else { rgb("#b34700") }
-  barred(tone, inset: (x: 8pt, y: 2pt), sticky: it.sticky)[#text(tone, weight: "bold", it.word + ":") #linked(it.text)]
+  let tone = if it.holds == none { grey } else if it.holds { rgb("#00664b") } else { rust }
+  barred(tone, inset: (x: 8pt, y: 2pt), sticky: it.sticky)[#text(tone, weight: "bold", it.word + ":") #linked(it.text) #text(
+    if it.is_firm == false { rust } else { grey }, linked(it.readings),
+  )]
+} else if it.kind == "subtitle" {
+  heading(outlined: false, it.text)
+} else if it.kind == "change" {
+  let number = circle(radius: 8pt, fill: blue, inset: 0pt, align(center + horizon, text(white, weight: "bold", str(it.number))))
+  block(above: 1.7em, below: 0.8em, sticky: true, grid(
+    columns: 2, gutter: 7pt, align: horizon, number, link(label(it.anchor), text(11pt, weight: "bold", it.text)),
+  ))
+} else if it.kind == "rule change" {
+  set text(8.5pt)
+  block(sticky: it.sticky, table(
+    columns: (2fr, 3fr, 3fr),
+    inset: (x: 6pt, y: 4pt),
+    fill: (x, y) => (none, pale, rgb("#e6f4ee")).at(x),
+    stroke: (x, y) => if y > 0 { (top: 0.4pt + rgb("#d5dce2")) },
+    table.header(..it.header.map(word => text(7pt, grey, weight: "bold", word))),
+    ..it.rows.flatten(),
+  ))
 } else if it.kind == "note" {
   block(above: 0.8em, below: 0.8em, sticky: it.sticky, text(7.5pt, grey, { if it.fold != "" { strong(it.fold + ". ") }; linked(it.text) }))
 } else if it.kind in ("command", "transcript") {

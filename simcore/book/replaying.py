@@ -1,0 +1,191 @@
+"""Plays the cells that a claim quotes again, under other readings of the rulings that they rest on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simcore.analyses.sensitivity import readings
+from simcore.engine.choose.best_play import CLEAR_GAIN, CLEARLY, SEARCH_TRIALS, BestPlay
+from simcore.engine.choose.choices import Choices, Menu
+from simcore.engine.choose.racing import Effort
+from simcore.engine.choose.search import PlaySearch
+from simcore.engine.declare.records import Settings
+from simcore.engine.declare.sweep import Sweep, values_at
+from simcore.engine.run.options import Options
+from simcore.engine.stats.intervals import Estimate
+from simcore.engine.stats.metrics import Measure
+from simcore.engine.stats.pairing import Paired, pair_groups
+from simcore.support.errors import BadInput
+
+SHORT_SEARCH = SEARCH_TRIALS // 10
+
+
+class OtherReading(NamedTuple):
+    era: str
+    path: str
+    value: Any
+
+
+class Replayed(NamedTuple):
+    """Where a cell's trials under a reading are, beside the same trials under the usual one."""
+
+    paired: Paired
+    column: int
+    group: int
+
+
+@dataclass(eq=False)
+class QuotedCell:
+    """One cell of a section's sweep, and all that has been played of it since."""
+
+    sweep: Sweep
+    index: int
+    options: Options
+    trials: int
+    """Those that its section played; 0 if it is exact."""
+    searched: set[OtherReading] = field(default_factory=set)
+    _variants: dict[OtherReading, Settings | None] = field(default_factory=dict)
+    _replayed: dict[tuple[OtherReading, Measure], tuple[int, Replayed]] = field(default_factory=dict)
+
+    @cached_property
+    def usual(self) -> Settings:
+        return self.sweep.cells[self.index]
+
+    @property
+    def is_best_play(self) -> bool:
+        return isinstance(self.sweep, BestPlay)
+
+    @property
+    def _ordinary(self) -> Sweep:
+        return self.sweep.ordinary if isinstance(self.sweep, BestPlay) else self.sweep
+
+    @cached_property
+    def _situation(self) -> dict[str, Any]:
+        return values_at(self.sweep.swept, int(self.sweep.positions[self.index]))
+
+    @property
+    def _play(self) -> Choices:
+        return Choices(self.sweep.choices[self.index] if self.is_best_play else {})
+
+    @cached_property
+    def rulings(self) -> dict[str, readings.OtherValues]:
+        alone = copy(self._ordinary)
+        alone.cells = [self.usual]
+        return readings.of_rulings(alone)
+
+    def is_touched_by(self, reading: OtherReading) -> bool:
+        own = self.rulings.get(reading.path)
+        return reading.era == self.sweep.ruleset.era and own is not None and own.base != reading.value
+
+    def variant(self, reading: OtherReading) -> Settings | None:
+        """None if the reading forbids the cell. Its player plays as before, as far as the reading lets them."""
+        if reading not in self._variants:
+            cell = self._with(reading, self._play)
+            if cell is None and self._play and self._with(reading, {}):
+                cell = self._with(reading, self._menu(reading).allowed(self._play))
+            self._variants[reading] = cell
+        return self._variants[reading]
+
+    def _with(self, reading: OtherReading, play: Mapping[str, Any]) -> Settings | None:
+        try:
+            return self._ordinary.cell({**self._situation, reading.path: reading.value, **play})
+        except BadInput:
+            return None
+
+    def _menu(self, reading: OtherReading) -> Menu:
+        return Menu(self._ordinary, {**self._situation, reading.path: reading.value})
+
+    @cached_property
+    def _usual_choices(self) -> set[Choices]:
+        return _choices(Menu(self._ordinary, self._situation), self._play)
+
+    def offers_other_choices(self, reading: OtherReading) -> bool:
+        """Whether a player has a choice under the reading that they had not, or has lost one that they made."""
+        if not (self.is_best_play and self.is_touched_by(reading)) or type(reading.value) is int:
+            return False
+        if self._with(reading, self._play) is None:
+            return self.variant(reading) is not None
+        return not _choices(self._menu(reading), self._play) <= self._usual_choices
+
+    def search(self, reading: OtherReading) -> int:
+        """Lets its player look briefly for a clearly better way to play under a reading. Returns the trials taken."""
+        assert isinstance(self.sweep, BestPlay)
+        self.searched.add(reading)
+        menu, effort = self._menu(reading), Effort(SHORT_SEARCH, CLEARLY, CLEAR_GAIN, detours=0)
+        start = self._play if self._with(reading, self._play) else menu.allowed(self._play)
+        search = PlaySearch(self._ordinary, menu.situation, self.sweep.aim, effort, self.options)
+        if (found := search.best(start)) != start:
+            self._variants[reading] = self._with(reading, found)
+            self._replayed = {own: each for own, each in self._replayed.items() if own[0] != reading}
+        return search.played
+
+    def within(self, trials: int) -> int:
+        """The trials that it plays in a round of so many. One that was exact is worked out as its section was."""
+        return min(trials, self.trials) if self.trials else self.options.trials
+
+    def lacks(self, reading: OtherReading, measure: Measure, trials: int) -> bool:
+        if not self.is_touched_by(reading) or self.variant(reading) is None:
+            return False
+        return self._replayed.get((reading, measure), (0,))[0] < self.within(trials)
+
+    def keep(self, reading: OtherReading, measure: Measure, trials: int, replayed: Replayed) -> None:
+        self._replayed[reading, measure] = trials, replayed
+
+    def replayed(self, reading: OtherReading, measure: Measure) -> Replayed | None:
+        return self._replayed.get((reading, measure), (0, None))[1]
+
+
+def _choices(menu: Menu, play: Choices) -> set[Choices]:
+    return {each for own in menu.alternatives(play).values() for each in own if menu.cell(each)}
+
+
+Wanted = Mapping[QuotedCell, Sequence[Measure]]
+
+
+def replay(wanted: Wanted, others: Iterable[OtherReading], trials: int) -> int:
+    """Brings each cell up to so many trials under each reading that touches it. Returns the trials taken."""
+    others, total = list(others), 0
+    batches: dict[tuple[Any, ...], dict[QuotedCell, list[OtherReading]]] = {}
+    for cell, measures in wanted.items():
+        if own := [each for each in others if any(cell.lacks(each, measure, trials) for measure in measures)]:
+            batches.setdefault((id(cell.sweep), cell.within(trials), bool(cell.trials), *measures), {})[cell] = own
+    for batch in batches.values():
+        first, width = next(iter(batch)), max(map(len, batch.values()))
+        measures, count = wanted[first], first.within(trials)
+        groups = [[cell.usual, *map(cell.variant, own), *[None] * (width - len(own))] for cell, own in batch.items()]
+        options = replace(first.options, trials=count, precision=None, method="simulate" if first.trials else "auto")
+        paired = pair_groups(first.sweep.scenario, groups, [(0, 1 + n) for n in range(width)], measures, options)
+        total += paired.total
+        for group, (cell, own) in enumerate(batch.items()):
+            for column, reading in enumerate(own, 1):
+                for measure in measures:
+                    cell.keep(reading, measure, count, Replayed(paired, column, group))
+    return total
+
+
+class Intervals:
+    """Reads replayed cells, and works out each batch's intervals only once."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[int, float], tuple[Paired, Estimate, Any]] = {}
+
+    def of(self, replayed: Replayed, measure: Measure, usual: Sequence[float], z: float) -> tuple[float, ...]:
+        """Its value, low and high: from its own trials, or if that is sharper, as a shift from the `usual` ones.
+
+        Most readings alter few trials, so the shift is known well long before the figure itself is.
+        """
+        paired, column, group = replayed
+        if (id(paired), z) not in self._known:
+            self._known[id(paired), z] = paired, paired.estimates_at(z), paired.error(z)
+        _, estimates, errors = self._known[id(paired), z]
+        at = list(paired.measures).index(measure)
+        own = tuple(float(part[column, group, at]) for part in estimates)
+        shift, error = float(paired.difference[column - 1, group, at]), float(errors[column - 1, group, at])
+        shifted = usual[0] + shift, usual[1] + shift - error, usual[2] + shift + error
+        if not shifted[2] - shifted[1] < own[2] - own[1]:
+            return own
+        return tuple(np.clip(shifted, 0, 1).tolist()) if measure.is_probability else shifted
