@@ -47,8 +47,8 @@ def working(found: Rejudged, tests: Sequence[Cases]) -> str:
     )
     if found.has_best_play and rulings:
         lines.append(
-            "Best play kept the choices that it found under the usual reading. It searched again, briefly, only where "
-            "a reading changed what can be chosen or seemed to overturn the verdict, so a trick that pays under "
+            "Best play kept the choices that it found under the usual reading, and tried any that a reading adds. It "
+            "searched again, briefly, only where that could have saved the verdict, so a trick that pays under "
             "another reading alone may have been missed."
         )
     for reading in found.those(False):

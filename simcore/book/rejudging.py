@@ -153,9 +153,7 @@ class _Rejudging:
     def finished(self) -> Rejudged:
         found = self._found
         with progress.task("Other readings", len(found.verdicts), "readings") as task:
-            for reading, cell in product(found.verdicts, self._wanted):
-                if reading not in cell.searched and cell.offers_other_choices(reading):
-                    found.played += cell.search(reading)
+            found.played += sum(cell.try_new_choices(each) for each, cell in product(found.verdicts, self._wanted))
             self._settle(list(found.verdicts))
             self._let_players_adapt()
             task.advance(task.total)

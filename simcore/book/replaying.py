@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from simcore.analyses.sensitivity import readings
 from simcore.engine.choose.best_play import CLEAR_GAIN, CLEARLY, SEARCH_TRIALS, BestPlay
 from simcore.engine.choose.choices import Choices, Menu
-from simcore.engine.choose.racing import Effort
+from simcore.engine.choose.racing import Effort, Racing
 from simcore.engine.choose.search import PlaySearch
 from simcore.engine.declare.records import Settings
 from simcore.engine.declare.sweep import Sweep, values_at
@@ -21,7 +22,8 @@ from simcore.engine.stats.metrics import Measure
 from simcore.engine.stats.pairing import Paired, pair_groups
 from simcore.support.errors import BadInput
 
-SHORT_SEARCH = SEARCH_TRIALS // 10
+_EFFORT = Effort(SEARCH_TRIALS // 10, CLEARLY, CLEAR_GAIN, detours=0)
+NEW_CHOICE_ROUNDS, NEW_CHOICE_TRIALS = 3, 15_000
 
 
 class OtherReading(NamedTuple):
@@ -48,6 +50,8 @@ class QuotedCell:
     trials: int
     """Those that its section played; 0 if it is exact."""
     searched: set[OtherReading] = field(default_factory=set)
+    _offered: set[OtherReading] = field(default_factory=set)
+    _plays: dict[OtherReading, Choices] = field(default_factory=dict)
     _variants: dict[OtherReading, Settings | None] = field(default_factory=dict)
     _replayed: dict[tuple[OtherReading, Measure], tuple[int, Replayed]] = field(default_factory=dict)
 
@@ -84,10 +88,10 @@ class QuotedCell:
     def variant(self, reading: OtherReading) -> Settings | None:
         """None if the reading forbids the cell. Its player plays as before, as far as the reading lets them."""
         if reading not in self._variants:
-            cell = self._with(reading, self._play)
-            if cell is None and self._play and self._with(reading, {}):
-                cell = self._with(reading, self._menu(reading).allowed(self._play))
-            self._variants[reading] = cell
+            play, cell = self._play, self._with(reading, self._play)
+            if cell is None and play and self._with(reading, {}):
+                cell = self._with(reading, play := self._menu(reading).allowed(play))
+            self._plays[reading], self._variants[reading] = play, cell
         return self._variants[reading]
 
     def _with(self, reading: OtherReading, play: Mapping[str, Any]) -> Settings | None:
@@ -100,28 +104,42 @@ class QuotedCell:
         return Menu(self._ordinary, {**self._situation, reading.path: reading.value})
 
     @cached_property
-    def _usual_choices(self) -> set[Choices]:
-        return _choices(Menu(self._ordinary, self._situation), self._play)
+    def _usual_changes(self) -> set[Choices]:
+        menu = Menu(self._ordinary, self._situation)
+        return {
+            self._play.change_to(each) for each in chain(*menu.alternatives(self._play).values()) if menu.cell(each)
+        }
 
-    def offers_other_choices(self, reading: OtherReading) -> bool:
-        """Whether a player has a choice under the reading that they had not, or has lost one that they made."""
-        if not (self.is_best_play and self.is_touched_by(reading)) or type(reading.value) is int:
-            return False
-        if self._with(reading, self._play) is None:
-            return self.variant(reading) is not None
-        return not _choices(self._menu(reading), self._play) <= self._usual_choices
+    def try_new_choices(self, reading: OtherReading) -> int:
+        """Its player takes up what the reading newly offers, if that is clearly better. Returns the trials taken."""
+        if not isinstance(self.sweep, BestPlay) or type(reading.value) is int or reading in self._offered:
+            return 0
+        self._offered.add(reading)
+        if not (self.is_touched_by(reading) and self.variant(reading)):
+            return 0
+        menu, play = self._menu(reading), self._plays[reading]
+        racing = Racing(self._ordinary, menu.situation, self.sweep.aim, _EFFORT, self.options)
+        for _ in range(NEW_CHOICE_ROUNDS):
+            rivals = chain(*menu.alternatives(play).values())
+            new = [each for each in rivals if play.change_to(each) not in self._usual_changes and menu.cell(each)]
+            if not (new and (winners := racing.race(play, new, NEW_CHOICE_TRIALS))):
+                break
+            play = winners[0].choices
+        self._take_up(reading, play)
+        return racing.played
 
     def search(self, reading: OtherReading) -> int:
-        """Lets its player look briefly for a clearly better way to play under a reading. Returns the trials taken."""
+        """Its player looks briefly for any clearly better way to play under a reading. Returns the trials taken."""
         assert isinstance(self.sweep, BestPlay)
         self.searched.add(reading)
-        menu, effort = self._menu(reading), Effort(SHORT_SEARCH, CLEARLY, CLEAR_GAIN, detours=0)
-        start = self._play if self._with(reading, self._play) else menu.allowed(self._play)
-        search = PlaySearch(self._ordinary, menu.situation, self.sweep.aim, effort, self.options)
-        if (found := search.best(start)) != start:
-            self._variants[reading] = self._with(reading, found)
-            self._replayed = {own: each for own, each in self._replayed.items() if own[0] != reading}
+        search = PlaySearch(self._ordinary, self._menu(reading).situation, self.sweep.aim, _EFFORT, self.options)
+        self._take_up(reading, search.best(self._plays[reading]))
         return search.played
+
+    def _take_up(self, reading: OtherReading, play: Choices) -> None:
+        if play != self._plays[reading]:
+            self._plays[reading], self._variants[reading] = play, self._with(reading, play)
+            self._replayed = {own: each for own, each in self._replayed.items() if own[0] != reading}
 
     def within(self, trials: int) -> int:
         """The trials that it plays in a round of so many. One that was exact is worked out as its section was."""
@@ -137,10 +155,6 @@ class QuotedCell:
 
     def replayed(self, reading: OtherReading, measure: Measure) -> Replayed | None:
         return self._replayed.get((reading, measure), (0, None))[1]
-
-
-def _choices(menu: Menu, play: Choices) -> set[Choices]:
-    return {each for own in menu.alternatives(play).values() for each in own if menu.cell(each)}
 
 
 Wanted = Mapping[QuotedCell, Sequence[Measure]]

@@ -147,12 +147,23 @@ def _parts(path: str, value: Any, known: Mapping[str, Field]) -> dict[str, Any]:
 def _record(kind: type[Settings], path: str, value: Any, given: Mapping[str, Any], lookup: Lookup) -> Settings:
     parts = _parts(path, value, kind.fields)
     values = {
-        name: bind(field, f"{path}.{name}", parts.get(name, field.default), given, lookup)
+        name: (_rule if path == "rules" else bind)(
+            field, f"{path}.{name}", parts.get(name, field.default), given, lookup
+        )
         for name, field in kind.fields.items()
         if name in parts or f"{path}.{name}" in given or not callable(field.default)
     }
     dropped = {name for name in kind.superseded(values) if f"{path}.{name}" not in given}
     return assemble(kind, {name: value for name, value in values.items() if name not in dropped})
+
+
+def _rule(field: Field, path: str, written: Any, given: Mapping[str, Any], lookup: Lookup) -> Any:
+    """Cells that differ in one ruling share the ruleset's tables, which are slow to bind and to pack."""
+    if any(name.startswith(path) for name in given):
+        return bind(field, path, written, given, lookup)
+    if (own := (id(field), path)) not in lookup.readings:
+        lookup.readings[own] = bind(field, path, written, {}, lookup)
+    return lookup.readings[own]
 
 
 def _series(field: Field, path: str, value: Any, given: Mapping[str, Any], lookup: Lookup) -> tuple[Any, ...]:
