@@ -55,9 +55,10 @@ def ransack_hits(dice: Dice, pool: int, limit: int, opposing: int) -> int:
     return net_of(hits, replaceable.defense(dice, Action.RANSACK, opposing, 0), True)
 
 
-def finds_item(rules: IntrusionRules, dice: Dice, edge: int, hits_before: int, hits_now: int) -> bool:
+def finds_item(rules: IntrusionRules, dice: Dice, rating: int, edge: int, hits_before: int, hits_now: int) -> bool:
     """Every third hit of the running total earns a roll of Edge, and any hit finds the item. From Matrix Search."""
-    dice.purpose, earned = Purpose.PLAYER_OTHER, hits_now // rules.item_hits - hits_before // rules.item_hits
+    each = replaceable.finding_one_item(rules, rating)
+    dice.purpose, earned = Purpose.PLAYER_OTHER, hits_now // each - hits_before // each
     for _ in range(earned if edge > 0 else 0):  # noqa: SIM110  A kernel has no `any`.
         if dice.hits(edge, label="Edge, for the item") > 0:
             return True

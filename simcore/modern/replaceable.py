@@ -209,6 +209,16 @@ def ransack_needed(rules: IntrusionRules, rating: int) -> int:
     return rating * rules.ransack_hits
 
 
+@replaceable(1, 100_000, uses=("rules.item_hits",))
+def finding_one_item(rules: IntrusionRules, rating: int) -> int:
+    """The hits of a ransack that earn each roll of Edge for one item.
+
+    `rating` is the host's, or the device's.
+    Source: Matrix Search.
+    """
+    return rules.item_hits
+
+
 @replaceable(0, 255)
 def search_risk(risk: int, depth: int, rolls: int, team: int) -> int:
     """The risk of a node search: the dice that the Wild Foundation rolls against each searcher, after each roll.

@@ -193,7 +193,7 @@ def ransack_for_file(p: HostSettings, dice: Dice, me: Persona, known: Knowledge,
         dice.say(f"  {counted(host.ransacked, 'hit')} so far.")
     else:
         known.found = host.ransacked >= replaceable.ransack_needed(rules, rating)
-        known.found = known.found or finds_item(rules, dice, p.edge_points, before, host.ransacked)
+        known.found = known.found or finds_item(rules, dice, rating, p.edge_points, before, host.ransacked)
         known.copied = known.found and p.errand == Errand.RANSACK
         dice.say("  The file is found." if known.found else f"  No file yet: {counted(host.ransacked, 'hit')} so far.")
     if p.patrol and replaceable.patrol_looks(dice, host.turn, True, host.overwatch):

@@ -272,7 +272,9 @@ def ransack(p: Ransack, dice: Dice, out: RansackResult) -> None:
         pool = replaceable.decker_pool(Action.RANSACK, max(p.pool - hurt, 0), search.marks, 0)
         hits = ransack_hits(dice, pool, p.limit, p.opposing_pool)
         search.found = found = replaceable.ransack_progress(dice, before, hits)
-        out.success = found >= search.needed or (p.goal == Goal.ITEM and finds_item(rules, dice, p.edge, before, found))
+        out.success = found >= search.needed or (
+            p.goal == Goal.ITEM and finds_item(rules, dice, rating, p.edge, before, found)
+        )
         if p.target == Target.HOST:
             if p.patrol and replaceable.patrol_looks(dice, turns_before + out.actions, True, out.overwatch):
                 spotted, noticed = patrol_scan(rules, dice, rating, p.patrol_limit, p.sneak_pool - hurt)
