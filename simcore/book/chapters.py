@@ -8,7 +8,7 @@ from typing import Any
 from simcore.analyses import experiment
 from simcore.analyses.replay.trials import Story
 from simcore.analyses.result import Answer, Words
-from simcore.book import figures, labelling, leading, overview, rulings, sections, verdicts
+from simcore.book import cards, figures, labelling, leading, overview, plain_names, rulings, sections, verdicts
 from simcore.book.rejudging import Rejudge
 from simcore.book.sections import Finished, Planned, prose
 from simcore.engine.declare.sweep import Sweep
@@ -43,21 +43,28 @@ def compose(files: Sequence[Path], overrides: dict[str, Any]) -> Document:
             finished, named = _finished(titles, plans)
 
     every = {anchor(chapter, at): each for chapter, own in enumerate(finished, 1) for at, each in enumerate(own, 1)}
-    labels = {name: label for own in plans for plan in own for name, label in plan.labels.items()}
-    used = rulings.Rulings([sweep for each in every.values() for sweep in each.sweeps], labels)
+    parts = [part for _, study in studies for part in (study, *study.section)]
+    labels = {name: label for part in parts for name, label in part.own_labels().items()}
+    sweeps = [sweep for each in every.values() for sweep in each.sweeps]
+    used = rulings.Rulings(sweeps, labels)
     tables = used.blocks() if len(every) > 1 else []
 
     def laid_out(each: Finished) -> Section:
-        return sections.tidied(used.linked_from(each.section, each.sweeps) if tables else used.kept_in(each.section))
+        return sections.tidied(
+            used.linked_from(each.section, each.sweeps) if tables else used.kept_in(each.section, each.sweeps)
+        )
 
     chapters = [
         Chapter(title, prose(figures.filled_where_meant(study.text, named)), list(map(laid_out, own)))
         for title, (_, study), own in zip(titles, studies, finished, strict=True)
     ]
-    if tables and len(chapters) > 1:
-        chapters.append(Chapter(rulings.TITLE, tables, []))
-    elif tables:
-        chapters[0].sections.append(Section(rulings.TITLE, tables))
+    # A section of the author's own keeps its name.
+    name = "" if any(each.section.name == cards.NAME for each in every.values()) else cards.NAME
+    for heading, blocks, called in ((cards.TITLE, cards.blocks(sweeps), name), (rulings.TITLE, tables, "")):
+        if blocks and len(studies) > 1:
+            chapters.append(Chapter(heading, blocks, [], called))
+        elif blocks:
+            chapters[0].sections.append(Section(heading, blocks, name=called))
     misses = [miss for each in every.values() for miss in each.misses]
     title = (cover and cover.title) or (titles[0] if len(titles) == 1 else USUAL_TITLE)
     opening = prose(figures.filled_where_meant(cover.text if cover else "", named))
@@ -133,7 +140,7 @@ def _planned(
             labelling.check(where, section.own_labels(), sweeps)
             # A change's two sides always go by the same words, whatever the file calls their rulesets elsewhere.
             own = labels | checked.labels if section.change else checked.labels | labels
-            yield Planned(where, section, checked, how, own, tables, sweeps)
+            yield Planned(where, section, checked, how, plain_names.labels(sweeps) | own, tables, sweeps)
     labelling.check(path, study.own_labels(), [sweep for sweep, _ in coming[first:]])
 
 

@@ -10,6 +10,8 @@ import pandas as pd
 
 from simcore.analyses.experiment import among
 from simcore.analyses.result import Answer
+from simcore.analyses.shop.trips import Trips
+from simcore.book import baskets
 from simcore.engine.stats.estimates import Estimates
 from simcore.engine.stats.intervals import Estimate, Z, z_for
 from simcore.engine.stats.metrics import Measure, one_measure
@@ -97,7 +99,7 @@ def select(figure: Figure, quotables: Quotables) -> Cells:
         for name in filter(None, [*filters, key(figure.setting or "")]):
             if name not in settings:
                 raise unknown("swept setting", name, settings.columns)
-        chosen = np.ones(len(table), bool)
+        chosen = baskets.meant(figure, result, settings) if isinstance(result, Trips) else np.ones(len(table), bool)
         with labelled(labels):
             for name, text in filters.items():
                 chosen &= among(settings[name], name, text)
@@ -148,6 +150,9 @@ def magnitude(numbers: Estimate) -> Estimate:
 
 def in_words(figure: Figure, quotables: Quotables) -> str:
     """One cell's figure, the range of several, or the value of a setting at the cell picked."""
+    if isinstance(result := quotables[figure.section].result, Trips) and (name := key(figure.metric)) in baskets.BILL:
+        bills = select(figure._replace(metric=result.measures[0].name), quotables).settings
+        return baskets.bill_words(result, name, bills[name])
     cells = select(figure, quotables)
     if figure.setting and not np.isnan(cells.numbers.value).all():
         with labelled(quotables[figure.section].labels):

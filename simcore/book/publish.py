@@ -14,7 +14,7 @@ from simcore.book.chapters import compose
 from simcore.book.sources import sources_digest
 from simcore.engine.run.journal import resumable
 from simcore.house_rules.rulesets import trusting
-from simcore.reporting.blocks import Chapter, Chart, Data, Document, Playable, Section, discreetly
+from simcore.reporting.blocks import Chapter, Chart, Data, Document, Playable, Section, for_a_reader
 from simcore.request.arguments import File, Running, Trust, listed
 from simcore.saved.packing import Pack, replacing, with_text
 from simcore.saved.recipe import REPORT, Recipe, as_record
@@ -94,7 +94,7 @@ def _again(path: Path, overrides: dict[str, Any], trusted: list[Path]) -> _Built
     trust = path.resolve() in [each.resolve() for each in trusted], command_line("--trust", path)
     if recipe.analysis != REPORT:
         result = run_again(recipe, *trust, overrides)
-        lead, *rest = discreetly(result.blocks())
+        lead, *rest = for_a_reader(result.blocks())
         data = [Data(result.table, result.provenance)]
         section = Section(recipe.analysis.capitalize(), [lead, result.chart(), *rest], data)
         assert result.recipe is not None

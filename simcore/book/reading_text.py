@@ -24,12 +24,19 @@ def outcome(found: Rejudged, most: int | None = None) -> str:
     if found.is_firm:
         every = {1: "the one other reading", 2: "both other readings"}.get(count, f"all {count} other readings")
         return f"This holds under {every} of the rules."
-    text = f"This holds under {len(found.those(True)) or 'none'} of {counted(count, 'other reading')} of the rules."
+    told = (
+        [f"This holds under {len(firm)} of {count} other readings of the rules."] if (firm := found.those(True)) else []
+    )
     if overturning:
-        text += f" It is overturned by {_named(found, overturning, most)}."
+        told.append(f"It is overturned by {_kind(overturning)}: {_named(found, overturning, most)}.")
     if unsure:
-        text += f" It is too close to call under {_named(found, unsure, min(most or MOST_UNSURE, MOST_UNSURE))}."
-    return text
+        named = _named(found, unsure, min(most or MOST_UNSURE, MOST_UNSURE))
+        told.append(f"It is too close to call under {_kind(unsure)}: {named}.")
+    return " ".join(told)
+
+
+def _kind(readings: Sequence[OtherReading]) -> str:
+    return "another reading" if len(readings) == 1 else f"{len(readings)} other readings"
 
 
 def in_brief(found: Rejudged | None) -> str:
@@ -58,7 +65,7 @@ def working(found: Rejudged, tests: Sequence[Cases]) -> str:
             for figure, cells, numbers in zip(test.test.figures, test.cells, own, strict=True)
         )
         values = list(dict(quoted).values())
-        lines.append(f"Under {_named(found, [reading])}, the test has about {joined(values, len(values))}.")
+        lines.append(f"{_named(found, [reading])} makes its figures about {joined(values, len(values))}.")
     if len({each[:2] for each in found.those(None)}) > MOST_UNSURE:
         lines.append(f"Too close to call: {_named(found, found.those(None))}.")
     for title, own in (("Left as this claim sets them", found.held), ("With no other reading to try", found.untried)):
@@ -71,11 +78,11 @@ def _named(found: Rejudged, readings: Sequence[OtherReading], most: int | None =
     by_ruling: dict[tuple[str, str], list[str]] = {}
     for each in readings:
         words = found.names[each] or reading_of(*each)
-        by_ruling.setdefault((each.era, each.path), []).append(words if type(each.value) is int else f"“{words}”")
+        by_ruling.setdefault((each.era, each.path), []).append(words)
     told = [
-        f"{joined(own, len(own), 'or')} for {link(title_of(era, path), era + path.removeprefix('rules'))}"
+        f"{link(title_of(era, path), era + path.removeprefix('rules'))} ({' / '.join(own)})"
         for (era, path), own in by_ruling.items()
     ]
     shown, more = told[:most], len(told[most:]) if most else 0
-    shown += [f"readings of {counted(more, 'more ruling')}"] if more else []
+    shown += [counted(more, "more ruling")] if more else []
     return "; ".join(shown) if len(shown) < 2 else f"{'; '.join(shown[:-1])}; and {shown[-1]}"

@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simcore.analyses import catalog, experiment
+from simcore.analyses.odds import plan as odds
 from simcore.analyses.replay.trials import Story
 from simcore.analyses.result import Answer, Words
-from simcore.book import changes, controls, figures, plays, quoted, verdicts, whose
+from simcore.analyses.shop.trips import Trips
+from simcore.book import changes, controls, figures, plain_names, plays, quoted, verdicts, whose
 from simcore.book.rejudging import Rejudge
 from simcore.engine.declare.records import Settings
 from simcore.engine.declare.ruleset import Ruleset
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import Options, fraction
 from simcore.engine.stats.estimates import Estimates
-from simcore.reporting.blocks import Block, Chart, Data, Lead, Note, Prose, Section, Table, Verdict, discreetly
+from simcore.reporting.blocks import Block, Chart, Data, Lead, Note, Prose, Section, Table, Verdict, for_a_reader
 from simcore.reporting.chart import Guide
 from simcore.reporting.chart_parts import with_guides
 from simcore.reporting.digits import first_sentence, joined
@@ -85,6 +87,7 @@ def checked(section: experiment.Section, rules: Rules, folder: Path) -> Checked:
         return Checked(lambda options: Words([], []), {}, {})
     settings, labels = section.grown()
     request: Any = section.request(settings=settings, rules=rules)
+    run: Run
     change, one_play = None, False
     if section.change:
         request = replace(request, rules=changes.sides(section.change, folder), aim=None)
@@ -97,7 +100,9 @@ def checked(section: experiment.Section, rules: Rules, folder: Path) -> Checked:
             request = replace(request, play=",".join(plays.PLAYS), aim=vars(section)["aim"])
     if section.analysis == "odds" and plays.is_both(request.play):
         ordinary, best = replace(request, play=ORDINARY, aim=None), replace(request, play=BEST)
-        run = plays.both(catalog.plan(ordinary, folder), catalog.plan(best, folder))
+        run = plays.both(odds.plan(ordinary, folder, with_untraced=True), odds.plan(best, folder, with_untraced=True))
+    elif section.analysis == "odds":
+        run = odds.plan(request, folder, with_untraced=True)
     else:
         run = catalog.plan(request, folder)
     start = controls.checked(section.controls, request, folder) if section.controls else {}
@@ -138,7 +143,8 @@ def finish(
     decided = [*(each.verdict for each in judged), *(verdict for _, verdict in bands)]
     body = [_folded(each) for each in rest] if plan.tables == "folded" else rest
     body += [changes.NO_CHOICES] if plan.checked.one_play else []
-    working = [note for each in judged for note in each.notes]
+    with labelled({name: label for each in quotables.values() for name, label in each.labels.items()}):
+        working = [plain_names.reworded(note) for each in judged for note in each.notes]
     blocks = [*rule, *lead, *whose.note(section), *idle, *decided, *chart, *body, *working]
     title = section.title or ", ".join(listed(section.scenario)) or ("" if section.is_prose else section.analysis)
     data = [Data(quoted.in_data(result, extra), result.provenance)] if result else []
@@ -146,7 +152,7 @@ def finish(
         plan,
         Section(title, blocks, data, section.name),
         result,
-        ran.sweeps,
+        [*ran.sweeps, ran.errand.prices] if isinstance(ran, Trips) else ran.sweeps,
         "".join(each.text for each in lead if isinstance(each, Lead)),
         chart,
         rule,
@@ -161,7 +167,7 @@ def _without_quotations(ran: Answer | Story | Words) -> list[Block]:
     blocks = ran.blocks()
     for note in (each for each in blocks if isinstance(each, Note) and each.public):
         notice(note.text)
-    return discreetly(blocks)
+    return [plain_names.reworded(each) for each in for_a_reader(blocks)]
 
 
 def prose(text: str) -> list[Block]:

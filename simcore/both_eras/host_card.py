@@ -22,6 +22,10 @@ class HostCard:
     def lines(self) -> list[str]:
         raise NotImplementedError
 
+    def rows(self) -> list[tuple[str, str]]:
+        """For a reader, each with its title."""
+        raise NotImplementedError
+
     def __repr__(self) -> str:
         skipped = ["", *self.skipped] if self.skipped else []
         return "\n".join([f"# {self.title}", *self.lines(), *skipped])

@@ -80,7 +80,7 @@ class Table:
     """Reference matter, which a page may fold away."""
     anchors: Sequence[str] = ()
     """A name for each row, such as 'ERA.ties', for links to lead to."""
-    kind: Literal["figures", "rulings", "steps of rulings", "choices", "rule change"] = "figures"
+    kind: Literal["figures", "rulings", "steps of rulings", "choices", "rule change", "card"] = "figures"
 
     @property
     def lines(self) -> list[list[str]]:
@@ -198,6 +198,7 @@ class Chapter:
     title: str
     blocks: list[Block]
     sections: list[Section]
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -263,6 +264,15 @@ def kind(block: Block | list[Table]) -> str:
 def discreetly(blocks: Sequence[Block]) -> list[Block]:
     """Without the words that they quote from a user's files."""
     return [each.discreet() if isinstance(each, Note) else each for each in blocks]
+
+
+def for_a_reader(blocks: Sequence[Block]) -> list[Block]:
+    """Without commands and advice on what to ask next: a report may be all that its reader has."""
+    shorter = (
+        Note(each.text.replace(each.advice, "").strip(), each.kind) if isinstance(each, Note) else each
+        for each in discreetly(blocks)
+    )
+    return [each for each in shorter if not isinstance(each, Command) and (not isinstance(each, Note) or each.text)]
 
 
 def as_data(blocks: Sequence[Block]) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from simcore.reporting.blocks import Block, Document, Lead, Note, Playable, Prose, Section, Table, Verdict
+from simcore.reporting.blocks import Block, Document, Lead, Note, Playable, Prose, Table, Verdict
 from simcore.support.files import key
 
 Worded = Lead | Prose | Note | Verdict
@@ -33,7 +33,7 @@ def targets(document: Document) -> dict[str, str]:
     eras = Counter(name.partition(".")[2] for name in rows)
     known = (
         {anchor: anchor for anchor, _, _ in parts}
-        | {part.name: anchor for anchor, _, part in parts if isinstance(part, Section) and part.name}
+        | {part.name: anchor for anchor, _, part in parts if part.name}
         | {f"rules.{ruling}": name for name in rows if eras[ruling := name.partition(".")[2]] == 1}
         | {name: name for name in rows}
     )

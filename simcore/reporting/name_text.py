@@ -70,10 +70,32 @@ def setting_name(path: str) -> str:
 
 
 def change_words(path: str, old: Any, new: Any) -> str:
-    if not (words := _plain.get()):
+    if not (words := _plain.get()) and path.startswith("rules.") and _label(path):
+        return f"“{_label(path)}” from {_quoted(reading_words(path, old))} to {_quoted(reading_words(path, new))}"
+    if not words:
         return f"{path.removeprefix('rules.')} from {typed(old)} to {typed(new)}"
     parts = setting_words(path), words.value(path, old), words.value(path, new)
-    return "{} from {} to {}".format(*(f"“{each}”" if each.count(" ") > 1 else each for each in parts))
+    return "{} from {} to {}".format(*map(_quoted, parts))
+
+
+def _quoted(words: str) -> str:
+    return f"“{words}”" if words.count(" ") > 1 else words
+
+
+def ruling_words(path: str) -> str:
+    """A ruling's label, or else the name of any setting in a list of them."""
+    return (path.startswith("rules.") and _label(path)) or path.removeprefix("rules.")
+
+
+def reading_words(path: str, value: Any) -> str:
+    """The words for a value of a ruling that has a label, or else any value as it is typed."""
+    if not (path.startswith("rules.") and _label(path)):
+        return typed(value)
+    return _label(f"{path}={typed(value)}") or _VALUES.get(typed(value)) or capital(typed(value))
+
+
+def setting_is(path: str, value: Any) -> str:
+    return f"{label_of(path)}{': ' if path.startswith('rules.') and _label(path) else '='}{label_of(value)}"
 
 
 def label_of(value: Any) -> str:

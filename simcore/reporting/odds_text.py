@@ -22,6 +22,7 @@ from simcore.reporting.digits import (
     GRID_DECIMALS,
     NOT_APPLICABLE,
     capital,
+    figure,
     figure_cell,
     first_sentence,
     interval,
@@ -30,12 +31,13 @@ from simcore.reporting.digits import (
     typed,
 )
 from simcore.reporting.ends_text import ends_table
-from simcore.reporting.name_text import label_cell, label_of, measure_name, measure_words
+from simcore.reporting.name_text import label_cell, label_of, measure_name, measure_words, setting_is
 from simcore.request.house_dice import is_house_die
-from simcore.support.notes import as_notes, method_and_notes
+from simcore.support.notes import advising, as_notes, method_and_notes
 
 MOST_CELLS_SHOWN = 5_000
 LIKELY = 0.1
+UNTRACED = "success and not traced"
 MOST_COLUMNS = 12
 MOST_NOTES = 40
 
@@ -65,7 +67,7 @@ def unshown(odds: Estimates, shown: Sequence[Measure]) -> list[str]:
 def others_note(odds: Estimates, whole: bool) -> list[Block]:
     """For a view of the headline alone."""
     others = unshown(odds, headline(odds))
-    return [Note(f"Other metrics to ask for: {joined(others, len(others) if whole else 5)}.")] if others else []
+    return [advising("", f"Other metrics to ask for: {joined(others, len(others) if whole else 5)}.")] if others else []
 
 
 def headline(odds: Estimates) -> list[Measure]:
@@ -79,9 +81,7 @@ def cell(measure: Measure, grid: Grid, at: tuple[Any, ...], most: int = 8) -> Ce
 
 
 def place(names: dict[str, list[Any]], at: tuple[Any, ...]) -> str:
-    return ", ".join(
-        f"{label_of(name)}={label_of(values[i])}" for (name, values), i in zip(names.items(), at, strict=True)
-    )
+    return ", ".join(setting_is(name, values[i]) for (name, values), i in zip(names.items(), at, strict=True))
 
 
 def subject(odds: Estimates, what: str) -> str:
@@ -100,6 +100,8 @@ def drawback(runs: Sequence[Played], measure: Measure) -> str:
     outcome = runs[0].scenario.outcome
     if not outcome.drawback or measure.name != "success":
         return ""
+    if all(UNTRACED in run.histograms.names for run in runs):
+        return _untraced(runs)
     name, phrase = outcome.drawback
     each = [
         run.estimate(one_measure(run.scenario.outcome, name)).value for run in runs if run.scenario.outcome.drawback
@@ -109,6 +111,14 @@ def drawback(runs: Sequence[Played], measure: Measure) -> str:
         return ""
     least, most = ("over 99%" if share > 0.99 else f"{share:.0%}" for share in (chances.min(), chances.max()))
     return f"; {phrase} in {most if least == most else f'up to {chances.max():.0%}'} of runs"
+
+
+def _untraced(runs: Sequence[Played]) -> str:
+    """Where that was counted, as it is for a report."""
+    each = [run.estimate(one_measure(run.scenario.outcome, UNTRACED)) for run in runs]
+    value, low, high = (np.concatenate(part) for part in zip(*each, strict=True))
+    ends = (figure(value[at], low[at], high[at], True, GRID_DECIMALS) for at in (value.argmin(), value.argmax()))
+    return f"; they do so untraced {' to '.join(dict.fromkeys(ends))} of the time"
 
 
 def _odds_of(odds: Estimates, measure: Measure) -> str:
@@ -144,7 +154,9 @@ def tables(odds: Estimates, shown: Sequence[Measure]) -> list[Block]:
     if not odds.dimensions:
         return [_one_answer(odds, shown), *where_runs_end(odds)]
     if odds.grid(odds.measures[0]).estimate.size > MOST_CELLS_SHOWN:
-        return [Note(f"Over {MOST_CELLS_SHOWN:,} cells are too many to show. Use --format csv, or result.table.")]
+        return [
+            advising(f"Over {MOST_CELLS_SHOWN:,} cells are too many to show.", "Use --format csv, or result.table.")
+        ]
     if len(odds.dimensions) == 1:
         return [_one_sweep(odds, shown)]
     if odds.asked and are_shares(odds.measures):
@@ -257,7 +269,7 @@ def mostly_failing(runs: Sequence[Played], shown: Sequence[Measure], cells: Any 
         return []
     where = _cells(failing) if len(wins) > 1 else " (99% or more)" if wins[0] < 0.01 else f" ({1 - wins[0]:.0%})"
     names = joined([each.name for each in costs], 4)
-    return [Note(f'Most trials fail{where}, and failures count in {names}. Try "{costs[0].name} if success".')]
+    return [advising(f"Most trials fail{where}, and failures count in {names}.", f'Try "{costs[0].name} if success".')]
 
 
 def _varies(run: Played, metric: str) -> bool:

@@ -160,8 +160,8 @@ def plain(block: Block) -> dict[str, Any]:
     if isinstance(block, Note) and block.kind == "no effect":
         block = Prose(block.text)
     told = vars(block) | {"kind": kind(block)} | ({"fold": block.fold} if isinstance(block, Note) else {})
-    if isinstance(block, Table) and block.kind == "rule change":
-        return told | {"kind": "rule change", "rows": block.lines[1:]}
+    if isinstance(block, Table) and block.kind in ("rule change", "card"):
+        return told | {"kind": block.kind, "rows": block.lines[1:]}
     if isinstance(block, Table):
         columns = [[*map(links.unlinked, column)] for column in zip(*block.lines, strict=True)]
         told["title"], told["rows"] = block.title or (FIGURES if block.aside else ""), block.lines[1:]

@@ -19,6 +19,8 @@ class Note:
     kind: Kind = "remark"
     public: str = ""
     """If it quotes a user's file: what a saved result or a report says instead."""
+    advice: str = ""
+    """The part of its text that is only for someone who can ask again, as a report's reader cannot."""
 
     @property
     def fold(self) -> str:
@@ -26,15 +28,19 @@ class Note:
         return _FOLDS.get(self.kind, "")
 
     def discreet(self) -> "Note":
-        return Note(self.public or self.text, self.kind)
+        return Note(self.public or self.text, self.kind, advice=self.advice)
 
 
 Notes = Iterator[Note | str]
 """Plain text is a warning."""
 
 
-def assumption(text: str) -> Note:
-    return Note(text, "assumption")
+def advising(text: str, advice: str, kind: Kind = "remark") -> Note:
+    return Note(f"{text} {advice}".strip(), kind, advice=advice)
+
+
+def assumption(text: str, advice: str = "") -> Note:
+    return advising(text, advice, "assumption")
 
 
 def quoting(text: str, public: str) -> Note:

@@ -7,6 +7,7 @@ from pathlib import Path
 from simcore.analyses.odds import words
 from simcore.analyses.odds.request import Odds
 from simcore.analyses.result import Answer
+from simcore.both_eras.endings import WholeRunResult
 from simcore.both_eras.table_time import TIME_METRICS
 from simcore.engine.declare.cells import most_stages
 from simcore.engine.run.options import Options
@@ -15,6 +16,7 @@ from simcore.engine.stats.metrics import Measure, measures
 from simcore.engine.stats.rounds import run_in_rounds
 from simcore.reporting import odds_charts
 from simcore.reporting.chart import Chart
+from simcore.reporting.odds_text import UNTRACED
 from simcore.reporting.screen import Glance
 from simcore.request.question import Question, check_question
 
@@ -33,10 +35,12 @@ class Result(Estimates, Answer):
         return odds_charts.chart(self, chosen, kind)
 
 
-def answer(question: Question, options: Options) -> Result:
+def answer(question: Question, options: Options, besides: Sequence[Measure] = ()) -> Result:
+    """It counts the measures `besides` too, without showing them."""
     details = _details(question)
     result = partial(Result, outcome=question.outcome, asked=question.asked, options=options, details=details)
-    return result(run_in_rounds(question.as_played(options), [*question.wanted, *details], options, result))
+    counted = [*question.wanted, *details, *besides]
+    return result(run_in_rounds(question.as_played(options), counted, options, result))
 
 
 def _details(question: Question) -> list[Measure]:
@@ -50,8 +54,11 @@ def _details(question: Question) -> list[Measure]:
     return measures(question.outcome, names if any(each.name in TIME_METRICS for each in question.asked) else [])
 
 
-def plan(request: Odds, folder: Path) -> Callable[[Options], Result]:
+def plan(request: Odds, folder: Path, with_untraced: bool = False) -> Callable[[Options], Result]:
+    """`with_untraced`, a whole run's first sentence gives getting away untraced beside success."""
     question = check_question(
         request.scenario, request.settings, request.rules, request.metrics, folder, play=request.play, aim=request.aim
     )
-    return lambda options: answer(question, options)
+    is_run = all(issubclass(sweep.scenario.outcome, WholeRunResult) for sweep in question.sweeps)
+    besides = measures(question.outcome, [UNTRACED]) if with_untraced and is_run else []
+    return lambda options: answer(question, options, besides)

@@ -7,8 +7,9 @@ from simcore.both_eras.endings import FAILURES
 from simcore.engine.stats.estimates import Estimates
 from simcore.engine.stats.metrics import Measure
 from simcore.reporting import odds_text, time_text
-from simcore.reporting.blocks import Lead, Note, Table
+from simcore.reporting.blocks import Lead, Table
 from simcore.reporting.screen import FEWEST_ROWS, Glance, fewer_rows, more
+from simcore.support.notes import advising
 
 
 def glance(odds: Estimates, whole: bool = False) -> Glance:
@@ -22,7 +23,7 @@ def _showing(odds: Estimates, shown: Sequence[Measure], whole: bool = False) -> 
         shown, left_out, others = odds_text.headline(odds), [], odds_text.others_note(odds, whole)
     tables = [*odds_text.tables(odds, shown), *time_text.tables(odds)]
     if whole and odds.outcome.details and not (odds.asked or odds.dimensions):
-        others = [Note("Ask for the metric minutes to see where the time goes.", "method")]
+        others = [advising("", "Ask for the metric minutes to see where the time goes.", "method")]
     blocks = [Lead(odds_text.finding(odds)), *tables, *others, *odds_text.notes(odds, shown)]
     return Glance(blocks, odds.sweeps, odds.dimensions, left_out)
 

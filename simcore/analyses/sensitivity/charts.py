@@ -11,8 +11,8 @@ from simcore.analyses.sensitivity.words import base_text, finding, rows_of, shar
 from simcore.engine.stats.metrics import Measure
 from simcore.reporting.chart import Axis, Chart, ChartPanel, Point, Series
 from simcore.reporting.chart_parts import change_axis, point
-from simcore.reporting.digits import GRID_DECIMALS, signed
-from simcore.reporting.name_text import label_of, measure_words, setting_words
+from simcore.reporting.digits import GRID_DECIMALS, signed, typed
+from simcore.reporting.name_text import label_of, measure_words, reading_words, setting_words
 
 MOST_SETTINGS = 14
 _SIDES = THE_PLAYERS, THE_WORLDS = "What the player brings", "The host and the job"
@@ -51,16 +51,20 @@ def _steps_of(result: Steps, column: int, shown: list[str], title: str) -> Chart
         more = Series("bars", [bar for row, bar in bars if row.value > row.base], "main", "One point more")
         series = [each for each in (less, more) if each.points]
     named = {setting for setting, _ in result.names}
-    bases = {row.setting: "" if row.setting in named else f" ({label_of(row.base)})" for row in rows}
+    bases = {row.setting: "" if row.setting in named else f" ({_words(row.setting, row.base)})" for row in rows}
     y = Axis(names=[setting_words(name) + bases[name] for name in shown])
     return ChartPanel(title, replace(change_axis(measure), shared="change"), y, series)
+
+
+def _words(path: str, value: Any) -> str:
+    return label_of(value) if (words := reading_words(path, value)) == typed(value) else words
 
 
 def _bar(result: Steps, measure: Measure, row: Any, place: int) -> Point:
     label = signed(row.difference, row.difference_high - row.difference, measure.is_probability, GRID_DECIMALS)
     if row.mark:
         label = DEAD if row.mark == DEAD else f"{label}, {row.mark}"
-    name = result.names.get((row.setting, row.value)) or label_of(row.value)
+    name = result.names.get((row.setting, row.value)) or _words(row.setting, row.value)
     return point(
         place, row.difference, row.difference_low, row.difference_high, label=label, name=name, bold=bool(row.mark)
     )

@@ -23,10 +23,10 @@ from simcore.reporting.digits import (
     signed_interval,
     typed,
 )
-from simcore.reporting.name_text import change_words, measure_name, measure_words
+from simcore.reporting.name_text import change_words, measure_name, measure_words, reading_words, ruling_words
 from simcore.reporting.odds_text import cut_short, mostly_failing, open_note
 from simcore.reporting.screen import FEWEST_ROWS, Glance, fewer_rows, more
-from simcore.support.notes import method_and_notes
+from simcore.support.notes import advising, method_and_notes
 
 ROWS_ON_A_SCREEN = 6
 
@@ -38,11 +38,11 @@ def rows_of(result: Steps | Shares, column: int) -> list[Any]:
 def ends_of(result: Steps, row: Any) -> tuple[str, str]:
     """What a step goes from, and to."""
     name = result.names.get((row.setting, row.value))
-    return ("as ruled", name) if name else (typed(row.base), typed(row.value))
+    return ("as ruled", name) if name else (reading_words(row.setting, row.base), reading_words(row.setting, row.value))
 
 
 def step_text(result: Steps, row: Any) -> str:
-    setting = row.setting.removeprefix("rules.")
+    setting = ruling_words(row.setting)
     if name := result.names.get((row.setting, row.value)):
         return f"{setting}, {name}"
     return change_words(row.setting, row.base, row.value)
@@ -100,7 +100,7 @@ def _showing(result: Steps, most: int | None, names_idle: bool = True) -> Glance
         for row in (each for each in moving if any(each is own for own in largest)):
             numbers = numbers_of(row, measure)
             value = figure_cell(row.estimate, row.low, row.high, measure.is_probability)
-            step = [row.setting.removeprefix("rules."), *ends_of(result, row)]
+            step = [ruling_words(row.setting), *ends_of(result, row)]
             verdict = DEAD if row.mark == DEAD else ", ".join(filter(None, [row.verdict, row.mark]))
             body.append([*step, value, signed_cell(*numbers[:3]), signed_interval(*numbers), verdict])
         kind = "ruling" if result.rulings else "stat"
@@ -110,7 +110,7 @@ def _showing(result: Steps, most: int | None, names_idle: bool = True) -> Glance
         if body:  # Readings have long names, and at a glance the verdict stands in for the interval.
             found.append(table.without_column(-2) if result.rulings and not whole else table)
         if idle and names_idle:
-            names = joined(sorted(name.removeprefix("rules.") for name in idle), len(idle) if whole else 4)
+            names = joined(sorted(map(ruling_words, idle)), len(idle) if whole else 4)
             seen = f" in any of {rows[0].trials:,} trials, though a rarer trial might differ" if rows[0].trials else ""
             found.append(Note(f"No step of these changed {measure.name}{seen}: {names}.", "method"))
     method = "Exact: every way that the dice can fall is counted."
@@ -134,10 +134,10 @@ def caveats(result: Steps) -> list[Note | str]:
     for step, why in result.forbidden.items():
         steps.setdefault(first_sentence(why).removesuffix("."), []).append(step)
     forbidden = [Note(f"Not tried, {joined(own, len(own))}: {why}.", "method") for why, own in steps.items()]
-    names = ", ".join(path.removeprefix("rules.") for path in result.untried)
-    text = f"Not tried, for want of another reading: {names}. To try your own, use compare."
-    untried = [Note(text, "method")] if names else []
-    if aside := ", ".join(path.removeprefix("rules.") for path in result.beside_the_point):
+    names = ", ".join(map(ruling_words, result.untried))
+    text = f"Not tried, for want of another reading: {names}."
+    untried = [advising(text, "To try your own, use compare.", "method")] if names else []
+    if aside := ", ".join(map(ruling_words, result.beside_the_point)):
         untried.append(Note(f"Not tried, since they move only other metrics: {aside}.", "assumption"))
     return [*cut_short(result.cut_short), *result.sweep.notes, *forbidden, *untried]
 

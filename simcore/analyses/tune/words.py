@@ -15,7 +15,7 @@ from simcore.reporting.blocks import Block, Cell, Lead, Note, Prose, Table
 from simcore.reporting.digits import GRID_DECIMALS, capital, figure_cell, joined, typed
 from simcore.reporting.name_text import change_words, label_cell, label_of, measure_words
 from simcore.reporting.screen import Glance
-from simcore.support.notes import method_and_notes
+from simcore.support.notes import advising, method_and_notes
 from simcore.support.plurals import counted
 
 MOST_ROWS, ROWS_AT_A_GLANCE = 120, 20
@@ -107,7 +107,7 @@ def _standing(result: Tuning) -> str:
         text += f"; a match allows {allowed}."
     if steady := list(dict.fromkeys(each.word or each.name for case in result.cases for each in case.steady)):
         text += f" A fix has to leave {joined(steady)} within {100 * result.cases[0].within:g} points of where "
-        text += f"{'they are' if steady[1:] else 'it is'}; --free {steady[0]} lifts that."
+        text += f"{'they are' if steady[1:] else 'it is'}."
     if result.is_drastic:
         text += " No modest change was enough, so this one is drastic: check that the game is still worth playing."
     return text
@@ -201,11 +201,15 @@ def _method(result: Tuning) -> str:
 
 
 def _caveats(result: Tuning, left_out: list[str]) -> list[Note | str]:
-    lines = []
+    lines: list[Note | str] = []
+    if steady := next((each.word or each.name for case in result.cases for each in case.steady), ""):
+        lines.append(advising("", f"To let {steady} move, add --free {steady}.", "method"))
     if result.fixes[0].verdict == CLOSE:
         lines.append("Too close to call: more trials may settle it.")
     elif not result.met:
-        lines.append("The targets are not met. Ease them, or allow more with --vary or --most-changes.")
+        lines.append(
+            advising("The targets are not met.", "Ease them, or allow more with --vary or --most-changes.", "warning")
+        )
     if left_out:
         lines.append(f"Left out: {joined(left_out)}.")
     sides = [*result.after, *filter(None, result.others)]

@@ -32,6 +32,16 @@ class ClassicCard(HostCard):
         card = {"color": str(self.host.color), "security": self.host.security, **ratings, "sheaf": self.sheaf}
         return card if self.host.paydata.rolled else card | {"paydata": self.host.paydata.name}
 
+    def rows(self) -> list[tuple[str, str]]:
+        ratings = ", ".join(f"{titled(each)} {own}" for each, own in zip(Subsystem, self.host.ratings, strict=True))
+        steps = [(f"At tally {step['tally']}", ", ".join(step["events"]) or "Nothing") for step in self.sheaf]
+        empty = [("Sheaf", "Rolled afresh for each run" if self.host.sheaf.rolled else "None")]
+        return [
+            ("Security", f"{titled(self.host.color)}-{self.host.security}"),
+            ("Subsystems", ratings),
+            *(steps or empty),
+        ]
+
     def lines(self) -> list[str]:
         steps = [f"{step['tally']:>3}  {', '.join(step['events']) or 'nothing'}" for step in self.sheaf]
         empty = "Sheaf: rolled  # afresh in each trial" if self.host.sheaf.rolled else "Sheaf: none"

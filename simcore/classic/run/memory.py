@@ -1,7 +1,5 @@
 """What a deck's memory means for one run, and what an answer has to say of it."""
 
-from collections.abc import Iterator
-
 from simcore.both_eras import flags
 from simcore.classic.characters.decker import Decker
 from simcore.classic.characters.sizes import utility_sizes
@@ -9,6 +7,7 @@ from simcore.classic.rulings.run import RunRules
 from simcore.classic.run.first_load import Load
 from simcore.classic.vocabulary import Utility, titled
 from simcore.engine import NONE, Unused, because
+from simcore.support.notes import Notes, advising
 
 ENDLESS = 1 << 30
 
@@ -23,16 +22,18 @@ def free_storage(rules: RunRules, decker: Decker, load: Load, for_the_job: int) 
     return decker.storage_memory - load.wanted_size - for_the_job
 
 
-def memory_notes(rules: RunRules, decker: Decker, load: Load) -> Iterator[str]:
+def memory_notes(rules: RunRules, decker: Decker, load: Load) -> Notes:
     if not rules.memory_limits:
         return
     if decker.active_memory == NONE:
-        yield "No active memory is given, so it has no limit. Give decker.active_memory, or a stock deck."
+        text = "No active memory is given, so it has no limit."
+        yield advising(text, "Give decker.active_memory, or a stock deck.", "warning")
     for utility in Utility if load.too_large else ():
         if flags.has(flags.difference(load.too_large, load.idle), utility):
             yield f"{titled(utility)} is never run: active memory has no room for it beside tactics.loads_first."
     if flags.difference(load.stored, load.idle):
-        yield "Not all the utilities that may be needed fit in active memory at once. A replay shows what is loaded."
+        text = "Not all the utilities that may be needed fit in active memory at once."
+        yield advising(text, "A replay shows what is loaded.", "warning")
     if NONE < decker.storage_memory < sum(utility_sizes(rules, decker)):
         yield "The utilities take more storage memory than the deck has. They are played even so."
 

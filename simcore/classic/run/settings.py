@@ -385,7 +385,7 @@ class RunSettings(LinkedRun):
         if self.sheaf.rolled:
             yield assumption("A host with no sheaf of its own gets a freshly rolled one in each trial.")
         if self.decker.karma and not self.decker.is_stated("karma"):
-            yield assumption("A preset's Karma Pool is an assumption, from its experience. Set decker.karma.")
+            yield assumption("A preset's Karma Pool is an assumption, from its experience.", "Set decker.karma.")
         if self.rules.account_permits and self.may_hold_account():
             yield assumption(
                 "What an account may do with no test is an assumption: the permitted column of [operations]."

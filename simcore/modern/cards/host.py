@@ -49,6 +49,16 @@ class ModernCard(HostCard):
         own = {} if is_usual(self.host.paydata) else {"paydata": [file.name for file in self.host.paydata]}
         return unset | self.ratings | {"ic": ROLLED if self.ic is None else list(map(ic_title, self.ic))} | own
 
+    def rows(self) -> list[tuple[str, str]]:
+        given = ", ".join(
+            f"{titled(each)} {self.ratings[key(each)]}" for each in Attribute if key(each) in self.ratings
+        )
+        return [
+            ("Rating", str(self.host.rating)),
+            ("Attributes", given or "Dealt afresh for each run"),
+            ("IC", "Drawn afresh for each run" if self.ic is None else ", ".join(map(ic_title, self.ic)) or "None"),
+        ]
+
     def lines(self) -> list[str]:
         lacks_attributes = len(self.ratings) <= len(Attribute)
         rolled = ["# Attributes that are not given are dealt out in each trial."] if lacks_attributes else []

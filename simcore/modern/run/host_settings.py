@@ -328,17 +328,17 @@ class HostSettings(RunSettings, LinkedRun):
             yield assumption("Assumed: a later visit goes straight to the host that the decker had got to.")
         if self.rolls_attributes():
             yield assumption(
-                "Assumed: the host's attributes are in a random order in each trial. host.firewall= fixes one."
+                "Assumed: the host's attributes are in a random order in each trial.", "host.firewall= fixes one."
             )
         if self.rolls_ic and self.ic_count:
-            yield assumption("Assumed: the host's IC is drawn from rules.ic_table in each trial. host.ic= fixes it.")
+            yield assumption("Assumed: the host's IC is drawn from rules.ic_table in each trial.", "host.ic= fixes it.")
         if idle := [ic_title(row.name) for row in self.host.ic[self.room_for_ic() :] if row.name != ROLLED]:
             yield f"A host runs as much IC as its rating, so it never launches {' or '.join(idle)}."
         if self.paydata and is_usual(self.host.paydata):
             files = counted(len(self.paydata), "unguarded file")
             yield assumption(
-                f"Assumed: the host's paydata is {files} worth {self.paydata[0].nuyen:,} nuyen each. "
-                "host.paydata= lists others."
+                f"Assumed: the host's paydata is {files} worth {self.paydata[0].nuyen:,} nuyen each.",
+                "host.paydata= lists others.",
             )
         if self.host.paydata and not (self.paydata or is_usual(self.host.paydata)):
             yield (

@@ -69,6 +69,12 @@
   block(above: 1.7em, below: 0.8em, sticky: true, grid(
     columns: 2, gutter: 7pt, align: horizon, number, link(label(it.anchor), text(11pt, weight: "bold", it.text)),
   ))
+} else if it.kind == "card" {
+  block(width: 100%, inset: 7pt, radius: 4pt, stroke: 0.5pt + rgb("#c5ced6"), breakable: false, spacing: 0.7em, {
+    strong(it.title)
+    set text(8pt)
+    grid(columns: (22mm, 1fr), row-gutter: 0.6em, ..for (title, words) in it.rows { (text(grey, title), words) })
+  })
 } else if it.kind == "rule change" {
   set text(8.5pt)
   block(sticky: it.sticky, table(
