@@ -116,3 +116,10 @@ def test_cleaner_matches_a_chain():
     settings = {"pool": 5, "host": 2, "patrol": False, "rules.convergence": 12, "rules.cleaner_fading": 1}
     settings |= {"cleaner_level": 2, "clean_at": 4, "resonance": 1, "cleaner_pool": 4, "fading_pool": 2, "boxes": 7}
     assert_simulates("ransack", settings, exact.absorb((0, 0, 0, 0, False), step))
+
+
+def test_a_house_rule_sets_the_hits_that_earn_a_roll_of_edge(tmp_path):
+    (rules := tmp_path / "by-rating.toml").write_text('base = "modern"\n[replace]\nfinding-one-item = "rating"')
+    ask = {"settings": {"goal": "item", "host.rating": 7}, "metrics": "actions", "trials": 2000, "method": "simulate"}
+    same = estimates("ransack", **ask | {"settings": ask["settings"] | {"rules.item_hits": 7}})
+    assert estimates("ransack", rules=rules, **ask) == same != estimates("ransack", **ask)
