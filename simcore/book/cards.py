@@ -1,5 +1,6 @@
 """The cards of the preset deckers and hosts that a report uses."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from simcore.both_eras.eras import era_named
@@ -56,4 +57,5 @@ def _rows(ruleset: Ruleset, kind: str, name: str) -> Rows:
         sweep = Sweep(find_scenario("datasteal", ruleset), ruleset, {kind: name})
     except BadInput:
         return ()
-    return tuple(card_of(sweep).lines() if kind == "decker" else era.hosts.card(name, sweep.cells[0]).rows())
+    rows = card_of(sweep).lines() if kind == "decker" else era.hosts.card(name, sweep.cells[0]).rows()
+    return tuple((title, re.sub(r"(?<=\w) (?=\d|Mp)", "\N{NO-BREAK SPACE}", text)) for title, text in rows)

@@ -46,7 +46,8 @@ def compose(files: Sequence[Path], overrides: dict[str, Any]) -> Document:
     parts = [part for _, study in studies for part in (study, *study.section)]
     labels = {name: label for part in parts for name, label in part.own_labels().items()}
     sweeps = [sweep for each in every.values() for sweep in each.sweeps]
-    used = rulings.Rulings(sweeps, labels)
+    changes = [own.name for each in every.values() if (own := each.plan.checked.change)]
+    used = rulings.Rulings(sweeps, labels, changes)
     tables = used.blocks() if len(every) > 1 else []
 
     def laid_out(each: Finished) -> Section:

@@ -24,19 +24,20 @@ def outcome(found: Rejudged, most: int | None = None) -> str:
     if found.is_firm:
         every = {1: "the one other reading", 2: "both other readings"}.get(count, f"all {count} other readings")
         return f"This holds under {every} of the rules."
-    told = (
-        [f"This holds under {len(firm)} of {count} other readings of the rules."] if (firm := found.those(True)) else []
-    )
+    firm = found.those(True)
+    told = [f"This holds under {len(firm)} of {count} other readings of the rules."] if firm else []
     if overturning:
-        told.append(f"It is overturned by {_kind(overturning)}: {_named(found, overturning, most)}.")
+        subject = str(len(overturning)) if told else _other_readings(overturning)
+        told.append(f"It is overturned by {subject}: {_named(found, overturning, most)}.")
     if unsure:
+        subject = str(len(unsure)) if told else _other_readings(unsure)
         named = _named(found, unsure, min(most or MOST_UNSURE, MOST_UNSURE))
-        told.append(f"It is too close to call under {_kind(unsure)}: {named}.")
+        told.append(f"It is too close to call under {subject}: {named}.")
     return " ".join(told)
 
 
-def _kind(readings: Sequence[OtherReading]) -> str:
-    return "another reading" if len(readings) == 1 else f"{len(readings)} other readings"
+def _other_readings(readings: Sequence[OtherReading]) -> str:
+    return "another reading of the rules" if len(readings) == 1 else f"{len(readings)} other readings of the rules"
 
 
 def in_brief(found: Rejudged | None) -> str:
@@ -79,10 +80,12 @@ def _named(found: Rejudged, readings: Sequence[OtherReading], most: int | None =
     for each in readings:
         words = found.names[each] or reading_of(*each)
         by_ruling.setdefault((each.era, each.path), []).append(words)
-    told = [
-        f"{link(title_of(era, path), era + path.removeprefix('rules'))} ({' / '.join(own)})"
-        for (era, path), own in by_ruling.items()
-    ]
+    told = [f"{_ruling(found, *ruling)} ({' / '.join(own)})" for ruling, own in by_ruling.items()]
     shown, more = told[:most], len(told[most:]) if most else 0
     shown += [counted(more, "more ruling")] if more else []
     return "; ".join(shown) if len(shown) < 2 else f"{'; '.join(shown[:-1])}; and {shown[-1]}"
+
+
+def _ruling(found: Rejudged, era: str, path: str) -> str:
+    title = title_of(era, path)
+    return link(title, era + path.removeprefix("rules")) if (era, path) in found.listed else title

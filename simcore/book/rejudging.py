@@ -17,7 +17,7 @@ from simcore.book.replaying import Intervals, OtherReading, QuotedCell, replay
 from simcore.engine.choose.best_play import BestPlay
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.stats.estimates import Estimates
-from simcore.engine.stats.intervals import Estimate, z_for
+from simcore.engine.stats.intervals import Estimate, Floats, z_for
 from simcore.engine.stats.metrics import Measure
 from simcore.language.tree import Figure
 from simcore.support import progress
@@ -41,6 +41,8 @@ class Rejudged:
     """The era and name of each ruling that the claim's own sections set."""
     untried: list[tuple[str, str]]
     """The same, for those with no other known reading."""
+    listed: set[tuple[str, str]]
+    """The same, for those that have a row in a report's table of rulings. A part of one may not."""
     numbers: dict[OtherReading, list[list[Estimate]]] = field(default_factory=dict)
     """Under each reading, those of each figure of each test."""
     played: int = 0
@@ -105,21 +107,28 @@ class _Quoted:
         self.rows, self.measure, self._sure = rows, cells.measure, cells.sure()
         self._count = max(int(np.isfinite(cells.numbers.value).sum()), 1)
         self._intervals = Intervals()
-        runs = {id(run.sweep): run for run in result.runs}
-        each_run = {key: run.estimate(self.measure, z_for(self._count)) for key, run in runs.items()}
-        self._usual = {cell: [float(part[cell.index]) for part in each_run[id(cell.sweep)]] for cell in self.cells()}
+        each_run = {id(run.sweep): np.array(run.estimate(self.measure, z_for(self._count))) for run in result.runs}
+        self._usual = {cell: each_run[id(cell.sweep)][:, cell.index] for cell in self.cells()}
 
     def cells(self) -> Iterator[QuotedCell]:
         return (cell for row in self.rows if row.cell for cell in row if cell)
 
     def under(self, reading: OtherReading, is_last: bool) -> Estimate:
+        """Each row comes from the reading's own trials or, if that is sharper, as a shift from the usual figure.
+
+        Most readings alter few trials, so the shift is known well long before the figure itself is.
+        """
         z = z_for(self._count * (1 if is_last else EARLY_CAUTION))
         numbers = np.array(self._sure)
         for at, (cell, base) in enumerate(self.rows):
             if cell and any(each and each.is_touched_by(reading) for each in (cell, base)):
-                value, low, high = self._of(cell, reading, z)
-                less = self._of(base, reading, z) if base else (0, 0, 0)
-                numbers[:, at] = value - less[0], low - less[2], high - less[1]
+                own, shift = self._of(cell, reading, z)
+                if base:
+                    own, shift = map(_less, (own, shift), self._of(base, reading, z))
+                shifted = numbers[:, at] + shift
+                if self.measure.is_probability and not base:
+                    shifted = shifted.clip(0, 1)
+                numbers[:, at] = shifted if shifted[2] - shifted[1] < own[2] - own[1] else own
         return Estimate(*numbers)
 
     def at_best(self, numbers: Estimate) -> Estimate:
@@ -132,11 +141,17 @@ class _Quoted:
                 low[at], high[at] = low[at] if sign > 0 else -np.inf, high[at] if sign < 0 else np.inf
         return Estimate(value, low, high)
 
-    def _of(self, cell: QuotedCell, reading: OtherReading, z: float) -> Sequence[float]:
+    def _of(self, cell: QuotedCell, reading: OtherReading, z: float) -> tuple[Floats, Floats]:
         if not cell.is_touched_by(reading):
-            return self._usual[cell]
-        replayed = cell.replayed(reading, self.measure)
-        return self._intervals.of(replayed, self.measure, self._usual[cell], z) if replayed else [math.nan] * 3
+            return self._usual[cell], np.zeros(3)
+        if replayed := cell.replayed(reading, self.measure):
+            return self._intervals.of(replayed, self.measure, z)
+        return np.full(3, np.nan), np.full(3, np.nan)
+
+
+def _less(one: Floats, other: Floats) -> Floats:
+    """Each is a value, a low end and a high end."""
+    return one - other[[0, 2, 1]]
 
 
 class _Rejudging:
@@ -247,8 +262,10 @@ def _listed(wanted: dict[QuotedCell, list[Measure]]) -> Rejudged:
                 untried[era, path] = None
             else:
                 names |= {OtherReading(era, path, value): name for value, name in values.items()}
+    sweeps = {cell.sweep for cell in wanted}
+    listed = {(own.ruleset.era, path) for own in sweeps for path in own.values if own.fields[path].role == "ruling"}
     has_best_play = any(cell.is_best_play for cell in wanted)
-    return Rejudged(dict.fromkeys(names), names, list(held), list(untried), has_best_play=has_best_play)
+    return Rejudged(dict.fromkeys(names), names, list(held), list(untried), listed, has_best_play=has_best_play)
 
 
 def _set_in(sweep: Sweep) -> list[str]:

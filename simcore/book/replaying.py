@@ -17,7 +17,7 @@ from simcore.engine.choose.search import PlaySearch
 from simcore.engine.declare.records import Settings
 from simcore.engine.declare.sweep import Sweep, values_at
 from simcore.engine.run.options import Options
-from simcore.engine.stats.intervals import Estimate
+from simcore.engine.stats.intervals import Floats
 from simcore.engine.stats.metrics import Measure
 from simcore.engine.stats.pairing import Paired, pair_groups
 from simcore.support.errors import BadInput
@@ -185,21 +185,14 @@ class Intervals:
     """Reads replayed cells, and works out each batch's intervals only once."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[int, float], tuple[Paired, Estimate, Any]] = {}
+        self._known: dict[tuple[int, float], tuple[Paired, Floats, Floats]] = {}
 
-    def of(self, replayed: Replayed, measure: Measure, usual: Sequence[float], z: float) -> tuple[float, ...]:
-        """Its value, low and high: from its own trials, or if that is sharper, as a shift from the `usual` ones.
-
-        Most readings alter few trials, so the shift is known well long before the figure itself is.
-        """
+    def of(self, replayed: Replayed, measure: Measure, z: float) -> tuple[Floats, Floats]:
+        """Its value, low and high; and the same for its shift from the usual reading."""
         paired, column, group = replayed
         if (id(paired), z) not in self._known:
-            self._known[id(paired), z] = paired, paired.estimates_at(z), paired.error(z)
+            self._known[id(paired), z] = paired, np.array(paired.estimates_at(z)), paired.error(z)
         _, estimates, errors = self._known[id(paired), z]
         at = list(paired.measures).index(measure)
-        own = tuple(float(part[column, group, at]) for part in estimates)
-        shift, error = float(paired.difference[column - 1, group, at]), float(errors[column - 1, group, at])
-        shifted = usual[0] + shift, usual[1] + shift - error, usual[2] + shift + error
-        if not shifted[2] - shifted[1] < own[2] - own[1]:
-            return own
-        return tuple(np.clip(shifted, 0, 1).tolist()) if measure.is_probability else shifted
+        shift, error = paired.difference[column - 1, group, at], errors[column - 1, group, at]
+        return estimates[:, column, group, at], np.array([shift, shift - error, shift + error])

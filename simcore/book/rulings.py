@@ -1,6 +1,6 @@
 """A report's rulings: listed once, and linked to under the same names from each section that rests on them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from simcore.engine.declare.sweep import Sweep
@@ -23,7 +23,9 @@ MOST_COLUMNS = 2
 class Rulings:
     """Those of some sweeps. Each goes by its title, unless the report's `labels` have other words for it."""
 
-    def __init__(self, sweeps: Sequence[Sweep], labels: Mapping[str, str]) -> None:
+    def __init__(self, sweeps: Sequence[Sweep], labels: Mapping[str, str], changes: Collection[str]) -> None:
+        """`changes` are the rulesets that it recommends. Their sections say how they differ, and the table does not."""
+        self._changes = changes
         self._labels, self._sweeps = {word(name): label for name, label in labels.items()}, _by_era(sweeps)
 
     def blocks(self) -> list[Block]:
@@ -62,10 +64,17 @@ class Rulings:
         """With many rulesets, one that builds on another shows only its differences, in that one's column."""
         header, *lines = rulings_table(sweeps, overridden).lines
         names, roots = header[1:-1], {sweep.ruleset.name: sweep.ruleset.root for sweep in sweeps}
-        homes = {name: roots[name] if roots[name] in names and len(names) > MOST_COLUMNS else name for name in names}
+        proposed = [name for name in names if name in self._changes and not overridden]
+        is_wide = len(names) - len(proposed) > MOST_COLUMNS
+        homes = {
+            name: roots[name] if roots[name] in names and (is_wide or name in proposed) else name for name in names
+        }
         kept, rows = [name for name in names if homes[name] == name], []
         for ruling, *values, meaning in lines:
             own = {name: _reading(era, ruling, value) for name, value in zip(names, values, strict=True)}
+            for name in (each for each in proposed if homes[each] != each):
+                theirs = own.pop(name)
+                own[homes[name]] = own[homes[name]] or theirs
             text = ruling_text(era, f"rules.{ruling.partition('.')[0]}")
             source = text.source if text else f"{capital(meaning)}."
             rows.append([self._title(era, ruling), *(_cell(own, homes, home) for home in kept), source])

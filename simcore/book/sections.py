@@ -24,6 +24,7 @@ from simcore.reporting.chart_parts import with_guides
 from simcore.reporting.digits import first_sentence, joined
 from simcore.reporting.links import unlinked
 from simcore.reporting.name_text import labelled, step_words
+from simcore.reporting.odds_text import subject
 from simcore.request.arguments import Rules, listed
 from simcore.request.question import BEST, ORDINARY, check_question
 from simcore.support.errors import BadInput, unknown
@@ -176,6 +177,8 @@ def prose(text: str) -> list[Block]:
 
 def _chart(result: Answer, section: experiment.Section, title: str) -> Chart:
     chart = result.chart(kind=section.chart)
+    if section.change and isinstance(result, Estimates):
+        chart = replace(chart, about=chart.about.replace(subject(result, ""), ", before and after the change"))
     if section.marks:
         if any(panel.has_rows for panel in chart.panels):
             raise BadInput('marks are levels on a chart of curves or upright bars. Add chart = "curves" or "bars".')

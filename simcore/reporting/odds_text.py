@@ -86,7 +86,7 @@ def place(names: dict[str, list[Any]], at: tuple[Any, ...]) -> str:
 
 def subject(odds: Estimates, what: str) -> str:
     """What a chart shows, and of which scenario and rules."""
-    rules = joined([sweep.ruleset.name for sweep in odds.sweeps])
+    rules = joined([label_of(sweep.ruleset.name) for sweep in odds.sweeps])
     return f"{capital(what)} ({odds.scenario.name}; {rules} rules)"
 
 
@@ -398,7 +398,7 @@ def settings_line(scenario: str, rules: str, settings: str) -> str:
 def choices_found(sweeps: Sequence[Sweep], title: str = "The best play found") -> list[Block]:
     rows = [
         [
-            *([sweep.ruleset.name] if len(sweeps) > 1 else []),
+            *([label_of(sweep.ruleset.name)] if len(sweeps) > 1 else []),
             *map(label_of, values_at(sweep.axes, position).values()),
             str(choices) or "ordinary play",
         ]
