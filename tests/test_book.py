@@ -268,10 +268,14 @@ def test_many_rulesets_share_the_columns_of_those_that_they_build_on(build, tmp_
     section = '[[section]]\nscenario = "system-test"\nchart = "none"\nrules = {}\n'
     document = build(section.format(["2057", "kind.toml"]) + section.format(["sr3", "same.toml"]))
     (table,) = [each for each in blocks_of(document, Table) if each.title == "Rulings of the classic era"]
-    assert table.header == ["ruling", "2057", "sr3", "meaning"]
+    assert table.header == ["ruling", "2057", "SR3", "where it comes from"]
+    decker = "The decker, with at least one success"
     rows = {name: values for name, *values, _ in table.rows}
-    assert rows["ties"] == ["host; kind: decker", "decker"]
-    assert rows["host_dice"] == ["subsystem", "security"]
+    assert rows["Who wins a tied System Test"] == [f"The host; kind: {decker}", decker]
+    assert rows["What the host rolls against the decker"] == [
+        "The rating of the subsystem tested",
+        "Its Security Value",
+    ]
 
 
 def test_the_whole_book(monkeypatch):

@@ -184,8 +184,8 @@ def test_rulings_tests_and_tables_on_a_phone_and_a_desk(phone):
     assert not phone.get_by_text("Tested:").is_visible()
     assert not phone.get_by_text("ransack under modern").first.is_visible()
     phone.locator("#c1-2").get_by_text("Settings", exact=True).click()
-    phone.locator("#c1-2").get_by_role("link", name="What resists a ransack (ransack_opposition)").click()
-    assert phone.locator("tr:target th").inner_text() == "What resists a ransack (ransack_opposition)"
+    phone.locator("#c1-2").get_by_role("link", name="What resists a ransack").click()
+    assert phone.locator("tr:target th").inner_text() == "What resists a ransack"
 
     doubts = phone.locator("#c1-4")
     svg = ET.fromstring(urlopen(doubts.locator("img").evaluate("image => image.currentSrc")).read())
@@ -197,7 +197,7 @@ def test_rulings_tests_and_tables_on_a_phone_and_a_desk(phone):
     doubts.locator(".scroll").evaluate("table => table.scrollLeft = 1000")
     label = doubts.locator("tbody th").first
     assert label.bounding_box()["x"] >= 0
-    assert label.evaluate("cell => getComputedStyle(cell, '::after').content").startswith('"none · ')
+    assert label.evaluate("cell => getComputedStyle(cell, '::after').content").startswith('"Nothing · ')
     phone.set_viewport_size({"width": 1280, "height": 800})
     assert doubts.locator(".scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
     phone.set_viewport_size({"width": 390, "height": 800})
@@ -351,7 +351,9 @@ def test_a_ruling_that_is_a_control_and_a_name_with_an_underscore_can_be_linked_
         'settings = { rules.patrol_spots = "ends,counted" }'
     )
     assert links.broken(document) == []
-    assert ["patrol_spots", "counted"] in [row[:2] for row in document.chapters[0].sections[-1].blocks[-1].rows]
+    assert ["What being spotted does to a ransack", "It is noted, and the ransack goes on"] in [
+        row[:2] for row in document.chapters[0].sections[-1].blocks[-1].rows
+    ]
 
 
 @pytest.mark.parametrize(

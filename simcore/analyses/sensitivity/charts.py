@@ -7,20 +7,22 @@ from typing import Any
 from simcore.analyses.ladders import DEAD
 from simcore.analyses.sensitivity.shares import Shares
 from simcore.analyses.sensitivity.steps import Steps
-from simcore.analyses.sensitivity.words import base_text, finding, rows_of, shares_finding
+from simcore.analyses.sensitivity.words import base_text, ends_of, finding, rows_of, shares_finding
 from simcore.engine.stats.metrics import Measure
 from simcore.reporting.chart import Axis, Chart, ChartPanel, Point, Series
 from simcore.reporting.chart_parts import change_axis, point
-from simcore.reporting.digits import GRID_DECIMALS, signed, typed
-from simcore.reporting.name_text import label_of, measure_words, reading_words, setting_words
+from simcore.reporting.digits import GRID_DECIMALS, signed
+from simcore.reporting.name_text import label_of, measure_words, ruling_words, setting_words
 
-MOST_SETTINGS = 14
+MOST_SETTINGS, MOST_READINGS = 14, 10
 _SIDES = THE_PLAYERS, THE_WORLDS = "What the player brings", "The host and the job"
 
 
 def tornado(result: Steps, chosen: Sequence[Measure]) -> Chart:
     column = result.measures.index(chosen[0]) if chosen else 0
     measure, rows = result.measures[column], rows_of(result, column)
+    if any(ruling_words(row.setting) != row.setting.removeprefix("rules.") for row in rows):
+        return _reading_bars(result, column)
     ranked = list(dict.fromkeys(row.setting for row in sorted(rows, key=lambda row: -abs(row.difference))))
     moving = set(ranked) - result.idle(column)
     shown = ([name for name in ranked if name in moving] or ranked)[:MOST_SETTINGS]
@@ -30,6 +32,19 @@ def tornado(result: Steps, chosen: Sequence[Measure]) -> Chart:
     about = f"{measure_words(measure)}: what each {kind} does to {base_text(result, column)} "
     about += f"({result.sweep.scenario.name}, {result.sweep.ruleset.name} rules)"
     about += f". These are the {len(shown)} of {len(ranked)} that move it most." if len(shown) < len(ranked) else ""
+    return Chart(about, "", panels) if column else Chart(finding(result), about, panels)
+
+
+def _reading_bars(result: Steps, column: int) -> Chart:
+    """Readings in plain words are too long to stand beside a bar, so each gets a row of its own."""
+    measure, rows = result.measures[column], rows_of(result, column)
+    shown = sorted(rows, key=lambda row: -abs(row.difference))[:MOST_READINGS]
+    shown = [row for row in shown if row.setting not in result.idle(column)] or shown
+    bars = [replace(_bar(result, measure, row, at), name="") for at, row in enumerate(shown)]
+    y = Axis(names=[f"{ruling_words(row.setting)}: {ends_of(result, row)[1]}" for row in shown])
+    about = f"{measure_words(measure)}: what another reading does to {base_text(result, column)}"
+    about += f". These are the {len(shown)} of {len(rows)} that move it most." if len(shown) < len(rows) else ""
+    panels = [ChartPanel("", change_axis(measure), y, [Series("bars", bars)])]
     return Chart(about, "", panels) if column else Chart(finding(result), about, panels)
 
 
@@ -51,20 +66,16 @@ def _steps_of(result: Steps, column: int, shown: list[str], title: str) -> Chart
         more = Series("bars", [bar for row, bar in bars if row.value > row.base], "main", "One point more")
         series = [each for each in (less, more) if each.points]
     named = {setting for setting, _ in result.names}
-    bases = {row.setting: "" if row.setting in named else f" ({_words(row.setting, row.base)})" for row in rows}
+    bases = {row.setting: "" if row.setting in named else f" ({label_of(row.base)})" for row in rows}
     y = Axis(names=[setting_words(name) + bases[name] for name in shown])
     return ChartPanel(title, replace(change_axis(measure), shared="change"), y, series)
-
-
-def _words(path: str, value: Any) -> str:
-    return label_of(value) if (words := reading_words(path, value)) == typed(value) else words
 
 
 def _bar(result: Steps, measure: Measure, row: Any, place: int) -> Point:
     label = signed(row.difference, row.difference_high - row.difference, measure.is_probability, GRID_DECIMALS)
     if row.mark:
         label = DEAD if row.mark == DEAD else f"{label}, {row.mark}"
-    name = result.names.get((row.setting, row.value)) or _words(row.setting, row.value)
+    name = result.names.get((row.setting, row.value)) or label_of(row.value)
     return point(
         place, row.difference, row.difference_low, row.difference_high, label=label, name=name, bold=bool(row.mark)
     )
