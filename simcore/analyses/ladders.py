@@ -10,7 +10,7 @@ from simcore.engine.declare.sweep import Sweep, used_values
 from simcore.engine.run.options import Options
 from simcore.engine.stats.intervals import Floats
 from simcore.engine.stats.metrics import Measure
-from simcore.engine.stats.pairing import Paired, pair_groups
+from simcore.engine.stats.pairing import Needs, Paired, pair_groups
 
 DEAD, CLIFF = "dead point", "cliff"
 CLIFF_SIZE = 0.1
@@ -45,11 +45,15 @@ def stepped(sweep: Sweep, situation: Mapping[str, Any], path: str, value: int) -
 
 
 def climb(
-    sweep: Sweep, ladders: Sequence[Sequence[Settings | None]], measures: Sequence[Measure], options: Options
+    sweep: Sweep,
+    ladders: Sequence[Sequence[Settings | None]],
+    measures: Sequence[Measure],
+    options: Options,
+    needs: Needs | None = None,
 ) -> Paired:
     """Contrast k is the step from rung k to rung k + 1."""
     steps = [(rung, rung + 1) for rung in range(len(ladders[0]) - 1)]
-    return pair_groups(sweep.scenario, ladders, steps, measures, options)
+    return pair_groups(sweep.scenario, ladders, steps, measures, options, needs)
 
 
 def scale(paired: Paired, column: int, value: Any) -> Any:

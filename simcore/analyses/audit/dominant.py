@@ -12,6 +12,7 @@ from simcore.engine.choose.choices import Choices, Menu
 from simcore.engine.run.heats import Stream, heat
 from simcore.engine.stats.intervals import Estimate
 from simcore.engine.stats.pairing import Paired
+from simcore.engine.stats.played import play_cells
 
 LEAST_GAP = 0.02
 """Where best play gains less than this much of a chance, or this share of an average, there is no gap to explain."""
@@ -26,7 +27,7 @@ def suspects(survey: Survey) -> Iterator[Suspect]:
     player, quick = survey.player(), heat(survey.thorough, Stream.AUDIT, trials=QUICK_TRIALS)
     pairings: list[Pairing] = []
     leading: dict[tuple[str, Any], int] = defaultdict(int)
-    for situation in situations:
+    for situation in _with_room(survey, situations):
         best = player.best_in(situation)
         if not best:
             continue
@@ -40,6 +41,18 @@ def suspects(survey: Survey) -> Iterator[Suspect]:
     for (path, value), count in leading.items():
         if 2 * count > len(pairings) and len(pairings) >= min(2, len(situations)):
             yield Suspect(len(pairings), partial(_confirm, survey, path, value, pairings))
+
+
+def _with_room(survey: Survey, situations: list[Situation]) -> list[Situation]:
+    """Those in which ordinary play may be far enough from perfect to leave a gap."""
+    (measure, sign), ordinary = survey.aim, survey.ordinary
+    if not measure.is_in_points:
+        return situations
+    played = play_cells(ordinary.scenario, list(map(ordinary.cell, situations)), [measure], survey.quick)
+    survey.count(played)
+    value = played.estimate(measure).value
+    room = measure.most - value if sign > 0 else value - measure.least
+    return [each for each, own in zip(situations, room, strict=True) if not own < LEAST_GAP * 3 / 4]
 
 
 def _losses(player: BestPlay, weighed: Paired) -> Any:

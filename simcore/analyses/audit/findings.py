@@ -76,7 +76,7 @@ class Survey:
     """One scenario's presets and choices, read from its declaration. What the user set outright stays as it is."""
 
     def __init__(self, ordinary: Sweep, aim: Aim, plays_best: bool, thorough: Options) -> None:
-        self.ordinary, self.thorough = ordinary, thorough
+        self.ordinary, self.aim, self.thorough = ordinary, aim, thorough
         self.quick = heat(thorough, Stream.AUDIT, trials=QUICK_TRIALS)
         self.player = cache(lambda: BestPlay(ordinary, aim, thorough, SEARCH_TRIALS))
         self.sweep = sweep = self.player() if plays_best else ordinary

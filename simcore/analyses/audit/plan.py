@@ -10,6 +10,7 @@ from simcore.analyses.audit.search import AuditedScenario, AuditSearch
 from simcore.analyses.result import Answer
 from simcore.analyses.shop.catalogue import Purse, prices_for
 from simcore.analyses.shop.trips import Errand
+from simcore.both_eras import shopping
 from simcore.engine.choose.best_play import aim_of
 from simcore.engine.run.options import Options
 from simcore.engine.stats.intervals import Z
@@ -59,7 +60,9 @@ def plan(request: Audit, folder: Path) -> Callable[[Options], AuditResult]:
         if is_scenario(each, folder):
             raise BadInput(f"{each} is a scenario and not a ruleset. Use: {command_line('simcore', 'audit', each)}")
         era = None if each is None else load_ruleset(each, folder).era
-        everything = [(own.name, each or own.default_rules) for own in scenarios() if era in (None, era_of(own))]
+        # A price list is no game to find faults in. What its wares are worth is found by shopping.
+        games = [own for own in scenarios() if era in (None, era_of(own)) and own.name != shopping.SCENARIO]
+        everything = [(own.name, each or own.default_rules) for own in games]
         for name, ruleset in [(name, each) for name in named] or everything:
             sweep = check_question(name, request.settings, ruleset, None, folder, play=request.play).one_cell(
                 "An audit"

@@ -12,7 +12,7 @@ from simcore.analyses.ladders import CLIFF, DEAD
 from simcore.engine.run.options import Options
 from simcore.engine.run.runner import Ints
 from simcore.engine.stats.intervals import Estimate, Floats
-from simcore.engine.stats.pairing import Paired
+from simcore.engine.stats.pairing import Needs, Paired
 
 REACH = 4
 """A stat is walked this far each way from its value in each situation."""
@@ -22,6 +22,8 @@ LIVE = 0.01
 """Beside a dead point there is a step that changes this share of trials, so that a hopeless task has none."""
 DEAD_SHARE = ladders.DEAD_SIZE * LIVE
 BACKFIRE_SIZE = 0.005
+DOUBT = 3
+"""After a first look, a step plays on if so many standard errors could make it a fault."""
 
 
 class _Ladder(NamedTuple):
@@ -57,9 +59,9 @@ def suspects(survey: Survey) -> Iterator[Suspect]:
             yield Suspect(1, partial(_confirm_idle, survey, [every[group] for group in groups]))
 
 
-def _climb(survey: Survey, every: list[_Ladder], options: Options) -> Paired:
+def _climb(survey: Survey, every: list[_Ladder], options: Options, needs: Needs | None = None) -> Paired:
     cells = [[ladders.stepped(survey.sweep, *each[:2], value) for value in each.values] for each in every]
-    climbed = ladders.climb(survey.sweep, cells, survey.measures, options)
+    climbed = ladders.climb(survey.sweep, cells, survey.measures, options, needs)
     survey.count(climbed.played[0])
     return climbed
 
@@ -85,7 +87,7 @@ def _faults(
     changes = climbed.difference[:, group]
     change, margin = changes[:, column], margins[:, column]
     size = ladders.scale(climbed, column, value[:-1]) * np.ones(len(change))
-    squares = climbed.squares[:, group] / max(climbed.trials[group], 1)
+    squares = climbed.squares[:, group] / np.maximum(climbed.pairs[:, group, None], 1)
     moved = np.maximum(np.abs(changes) / climbed.units, squares / climbed.units**2)
     live = np.nan_to_num(np.where(np.isnan(change), 0, moved.max(axis=1))) >= LIVE
     around = np.nan_to_num(np.abs(change) / size) + 1e-6
@@ -95,7 +97,7 @@ def _faults(
         hole = live[:step].any() and live[step:].any()
         foregone = measure.is_probability and min(value[step], 1 - value[step]) < LIVE
         near = slice(max(step - 1, 0), step + 2)
-        shown = _rules_out(DEAD_SHARE, climbed.trials[group], z)
+        shown = _rules_out(DEAD_SHARE, climbed.pairs[step, group], z)
         shown |= ladders.is_dwarfed(margins[step], changes[near], margins[near]).any()
         if shown and live[near].any() and (hole or not foregone):
             dead[step] = around[near].sum() + hole
@@ -112,12 +114,23 @@ def _faults(
 
 def _confirm(survey: Survey, suspected: dict[str, _Ladder], z: float) -> Iterator[Finding]:
     every = list({repr(ladder): ladder for ladder in suspected.values()}.values())
-    climbed = _climb(survey, every, survey.thorough)
+    climbed = _climb(survey, every, survey.thorough, partial(_in_doubt, survey, suspected, every))
     margins = climbed.error(z)
     for group, ladder in enumerate(every):
         for kind, _, steps in _faults(survey, ladder, climbed, group, margins[:, group], z):
             if suspected.get(kind) == ladder:
                 yield _finding(survey, kind, ladder, climbed, group, steps, 1)
+
+
+def _in_doubt(survey: Survey, suspected: dict[str, _Ladder], every: list[_Ladder], first: Paired, most: int) -> Ints:
+    """Only the steps that may still be at fault play on, and those that a cliff is measured against."""
+    needed, doubt = np.zeros(first.pairs.shape, np.int64), first.error_in_range(DOUBT)
+    for group, ladder in enumerate(every):
+        for kind, _, steps in _faults(survey, ladder, first, group, -doubt[:, group], 0):
+            near = ladders.NEAR if kind == CLIFF else 0
+            for step in steps if suspected.get(kind) == ladder else ():
+                needed[max(step - near, 0) : step + near + 1, group] = most
+    return needed
 
 
 def _confirm_idle(survey: Survey, own: list[_Ladder], z: float) -> Iterator[Finding]:
@@ -128,7 +141,7 @@ def _confirm_idle(survey: Survey, own: list[_Ladder], z: float) -> Iterator[Find
             ends.append(each._replace(values=[allowed[0], allowed[-1]]))
     if not ends:
         return
-    climbed = _climb(survey, ends, survey.thorough)
+    climbed = _climb(survey, ends, survey.thorough, lambda first, most: most * first.agreed.all())
     if climbed.agreed.all() and _rules_out(LIVE, climbed.trials, z):
         yield _finding(survey, IDLE, ends[0], climbed, 0, [0], len(ends))
 
@@ -150,7 +163,7 @@ def _finding(
         ladder.values,
         Estimate(*(part[:, group, column] for part in climbed.estimates)),
         at=step + upwards,
-        trials=int(climbed.trials[group]),
+        trials=int(climbed.pairs[step, group]),
         against=step + (not upwards),
         difference=climbed.difference[step, group, column] * (1 if upwards else -1),
         error=climbed.error()[step, group, column],

@@ -12,9 +12,9 @@ from simcore.engine.declare.records import Settings
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import Options
 from simcore.engine.stats.estimates import provenance_of
-from simcore.engine.stats.intervals import Floats, z_for
+from simcore.engine.stats.intervals import Estimate, Floats, z_for
 from simcore.engine.stats.metrics import Measure, measures
-from simcore.engine.stats.pairing import pair_groups
+from simcore.engine.stats.pairing import Paired, pair_groups
 from simcore.engine.stats.rows import Rows, Tabular
 from simcore.engine.stats.verdicts import verdicts
 from simcore.support.errors import BadInput, Impossible
@@ -61,7 +61,7 @@ class Steps(Tabular):
             hint = "".join(f" To try {path}, give compare two values of it." for path in self.untried)
             raise BadInput(f"With these settings {sweep.scenario.name} depends on no {kind} that can be changed.{hint}")
         group, contrasts = [sweep.cells[0], *(step.cell for step in steps)], [(0, 1 + n) for n in range(len(steps))]
-        self.paired = paired = pair_groups(sweep.scenario, [group], contrasts, self.measures, self.options)
+        self.paired = paired = pair_groups(sweep.scenario, [group], contrasts, self.measures, self.options, self._needs)
         self.played, self.cut_short = paired.total + sweep.searched, paired.played[0].cut_short()
         self.base = [part[0, 0] for part in paired.estimates]
         """The estimate, low and high of each measure before any step."""
@@ -77,18 +77,52 @@ class Steps(Tabular):
             "base": {measure.name: float(value) for measure, value in zip(self.measures, self.base[0], strict=True)},
         }
 
+    def _needs(self, first: Paired, most: int) -> Floats:
+        """What may be a dead point is played to the end, since a single trial can show that it is none."""
+        may_be_dead = (first.agreed[:, 0] & self._beside(first).any(axis=1)).any(axis=1, keepdims=True)
+        return np.where(may_be_dead & (not self.rulings), most, first.for_equal_errors(most))
+
+    def _beside(self, paired: Paired) -> Any:
+        """Indexed [step, other, measure]: whether the other step is of the same setting, and does something."""
+        settings = np.array([step.setting for step in self._steps])
+        return (settings[:, None] == settings)[..., None] & (paired.difference[:, 0] != 0)
+
+    def _after_each(self, z: float) -> Estimate:
+        """A step with fewer trials than the base goes from there by its difference, which is surer than its odds.
+
+        With a share r of the trials, that has r of the step's own variance and 1 - r of the difference's.
+        """
+        paired = self.paired
+        (base, *_), (value, low, high) = zip(
+            *((part[0, 0], part[1:, 0]) for part in paired.estimates_at(z)), strict=True
+        )
+        if (share := np.maximum(paired.pairs, 1) / max(paired.trials[0], 1)).min() == 1:
+            return Estimate(value, low, high)
+        with np.errstate(invalid="ignore"):
+            down, up = (
+                np.sqrt(share * own**2 + (1 - share) * paired.error(z)[:, 0] ** 2)
+                for own in (value - low, high - value)
+            )
+        moved, least = (
+            base + paired.difference[:, 0],
+            [0 if each.is_probability else each.least for each in self.measures],
+        )
+        most = [each.most for each in self.measures]
+        ends = zip((moved, moved - down, moved + up), (value, low, high), strict=True)
+        return Estimate(*(np.where(share < 1, np.clip(new, least, most), own) for new, own in ends))
+
     def rows_at(self, z: float) -> Rows:
         """With intervals of `z` standard errors. The setting with the largest step comes first."""
         paired, trials = self.paired, int(self.paired.trials[0])
         change, error = paired.difference[:, 0], paired.error(z)[:, 0]
-        value, low, high = (part[1:, 0].ravel() for part in paired.estimates_at(z))
+        value, low, high = (part.ravel() for part in self._after_each(z))
         labels = [(*step[:3], self.sweep.ruleset.name, each.name) for step in self._steps for each in self.measures]
         names = "setting", "base", "value", "rules", "metric"
         rows = Rows(dict(zip(names, map(list, zip(*labels, strict=True)), strict=True))) | {
             "estimate": value,
             "low": low,
             "high": high,
-            "trials": [trials] * len(labels),
+            "trials": paired.pairs.repeat(len(self.measures)),
             "method": ["simulate" if trials else "exact"] * len(labels),
             "difference": change.ravel(),
             "difference_low": (change - error).ravel(),
@@ -112,9 +146,7 @@ class Steps(Tabular):
         agreed, change = self.paired.agreed[:, 0], self.paired.difference[:, 0]
         if not self.paired.trials[0]:
             return agreed
-        settings = np.array([step.setting for step in self._steps])
-        beside = (settings[:, None] == settings)[..., None] & (change != 0)
-        return agreed & (beside & ladders.is_dwarfed(margin[:, None], change, margin)).any(axis=1)
+        return agreed & (self._beside(self.paired) & ladders.is_dwarfed(margin[:, None], change, margin)).any(axis=1)
 
     def _cliffs(self, steps: list[SettingChange], sizes: Any) -> list[int]:
         """Only a large step can be a cliff, so only those have the points around them played."""
@@ -127,7 +159,7 @@ class Steps(Tabular):
             [ladders.stepped(self.sweep, {}, step.setting, min(step.base, step.value) + rung) for rung in rungs]
             for step in (steps[number] for number in large)
         ]
-        climbed = ladders.climb(self.sweep, around, self.measures[:1], self.options)
+        climbed = ladders.climb(self.sweep, around, self.measures[:1], self.options, Paired.for_equal_errors)
         self.played += climbed.total
         changes, margins = climbed.difference[..., 0].T, climbed.error(z_for(len(steps)))[..., 0].T
         each_step = zip(large, changes, margins, strict=True)

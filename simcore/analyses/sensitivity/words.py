@@ -111,11 +111,14 @@ def _showing(result: Steps, most: int | None, names_idle: bool = True) -> Glance
             found.append(table.without_column(-2) if result.rulings and not whole else table)
         if idle and names_idle:
             names = joined(sorted(name.removeprefix("rules.") for name in idle), len(idle) if whole else 4)
-            seen = f" in any of {rows[0].trials:,} trials, though a rarer trial might differ" if rows[0].trials else ""
+            fewest = min(row.trials for row in rows if row.setting in idle)
+            seen = f" in any of {fewest:,} trials, though a rarer trial might differ" if fewest else ""
             found.append(Note(f"No step of these changed {measure.name}{seen}: {names}.", "method"))
     method = "Exact: every way that the dice can fall is counted."
     if trials := int(result.paired.trials[0]):
-        method = f"Simulated: {trials:,} paired trials a step, seed {result.options.seed}."
+        fewest = int(result.paired.pairs.min())
+        span = f"{trials:,}" if fewest == trials else f"{fewest:,} to {trials:,}"
+        method = f"Simulated: {span} paired trials a step, seed {result.options.seed}."
         method += f" Verdicts allow for {len(rows_of(result, 0))} comparisons."
     notes = method_and_notes(
         f"Differences between chances are in percentage points. {method}",

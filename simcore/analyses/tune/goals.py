@@ -12,6 +12,7 @@ from simcore.engine.declare.records import Outcome
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.stats.intervals import Estimate, Floats
 from simcore.engine.stats.metrics import Measure, measures
+from simcore.engine.stats.precision import Mask
 from simcore.engine.stats.targets import Target
 
 DEFAULT_WITHIN = 0.02
@@ -162,6 +163,13 @@ class Case:
             for goal in goals or self.goals
         ]
         return np.concatenate(slacks, axis=-1)
+
+    def is_settled(self, odds: Estimate, margin: float) -> Mask:
+        """Whether each cell is surely inside all its targets, and seems so by a margin. A niche needs every cell."""
+        if any(isinstance(goal, Niche) for goal in self.goals):
+            return np.zeros(len(self.sweep), bool)
+        worst, usual = (self.slack(odds, view).reshape(-1, len(self.sweep)) for view in (AT_WORST, AS_ESTIMATED))
+        return np.all((worst >= 0) & (usual >= margin), axis=0)
 
 
 def steady_in(outcome: type[Outcome]) -> list[Measure]:

@@ -14,11 +14,9 @@ from typing import Any
 import numpy as np
 
 from simcore.analyses.tune.knobs import Changes
-from simcore.analyses.tune.trial_sets import TrialSet
+from simcore.analyses.tune.trial_sets import MARGIN, TrialSet
 from simcore.engine.stats.intervals import Estimate, Floats
 
-MARGIN = 0.01
-"""It aims this far inside each target, since a fix has to be clearly inside."""
 SIZE_WEIGHT = 0.002
 NEEDED = 1.3
 """A set needs a change if it would be this much worse without."""

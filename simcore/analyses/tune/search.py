@@ -14,7 +14,6 @@ import numpy as np
 from simcore.analyses.tune.goals import AT_WORST
 from simcore.analyses.tune.knobs import Changes, Knob, read_by
 from simcore.analyses.tune.predicting import (
-    MARGIN,
     NEEDED,
     SIZE_WEIGHT,
     Effects,
@@ -24,7 +23,7 @@ from simcore.analyses.tune.predicting import (
     names_in,
     varied,
 )
-from simcore.analyses.tune.trial_sets import CaseSet, TrialSet
+from simcore.analyses.tune.trial_sets import MARGIN, CaseSet, TrialSet
 from simcore.engine.run.heats import Stream, heat
 from simcore.engine.run.options import Options
 from simcore.engine.stats.intervals import z_for

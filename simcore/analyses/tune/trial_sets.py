@@ -18,13 +18,19 @@ from simcore.engine.run.options import Options
 from simcore.engine.run.runner import Runner
 from simcore.engine.stats.intervals import Estimate, Floats
 from simcore.engine.stats.metrics import Measure, formulas_of
-from simcore.engine.stats.played import play
+from simcore.engine.stats.played import Played, exact_where_due, play_on, trials_due
 from simcore.support.errors import BadInput
 
 BATCH_CELLS = 400
+MARGIN = 0.01
+"""The search aims this far inside each target, since a fix has to be clearly inside."""
+LOOKS, FEWEST_TRIALS = (64, 16, 4), 250
+"""A cell plays its trials divided by each of these, and stops as soon as it is safely inside its targets."""
 MORE_CUT_SHORT = 0.01
 """A change that stops this many more trials at a cap has hidden their endings, and is no fix."""
 
+Group = list[tuple[int, Settings]]
+"""The cells of one ruleset, each with its place among the sweep's combinations."""
 Plays = list[list[Choices]]
 """For each of a sweep's combinations, the ways of playing it that are known."""
 
@@ -126,7 +132,7 @@ class TrialSet:
         self.cases = [case.starting_from(own) for case, own in zip(self.cases, self.outcome(()).odds, strict=True)]
 
     def _likeness(self, like: Likeness, sweep: Sweep) -> Estimate:
-        (odds, _), *_ = self._odds(sweep, [list(_own_cells(sweep))], like.measures, None)
+        (odds, _), *_ = self._odds(sweep, [list(_own_cells(sweep))], like.measures, None, None)
         return odds
 
     def play(self, wanted: Sequence[Changes]) -> list[Changes]:
@@ -168,9 +174,12 @@ class TrialSet:
         closed = [Estimate(*(np.where(np.isinf(end), own.value, end) for end in own)) for own in outcome.odds]
         return np.concatenate([case.slack(own, view) for case, own in zip(self.cases, closed, strict=True)])
 
-    def _outcomes(self, cells: Mapping[Changes, list[list[tuple[int, Settings]]]]) -> dict[Changes, ChangedOdds]:
+    def _outcomes(self, cells: Mapping[Changes, list[Group]]) -> dict[Changes, ChangedOdds]:
+        """The rules as they stand play all their trials, since targets are taken from them."""
         by_case = [
-            self._odds(case.sweep, [own[at] for own in cells.values()], case.measures, case.aim)
+            self._odds(
+                case.sweep, [own[at] for own in cells.values()], case.measures, case.aim, None if () in cells else case
+            )
             for at, case in enumerate(self.cases if cells else ())
         ]
         return {
@@ -179,22 +188,36 @@ class TrialSet:
         }
 
     def _odds(
-        self, sweep: Sweep, groups: list[list[tuple[int, Settings]]], wanted: list[Measure], aim: Aim | None
+        self, sweep: Sweep, groups: list[Group], wanted: list[Measure], aim: Aim | None, judge: Case | None
     ) -> list[tuple[Estimate, float]]:
         """For each group of cells, its figures and the largest share of trials that was cut short."""
         cells = Assorted(cell for group in groups for _, cell in group)
         counted = formulas_of([*wanted, aim.measure] if aim else wanted)
         with Runner(sweep.scenario, cells, self.options, counted) as runner:
-            played = play(runner, wanted, self.options)
+            exact, played = exact_where_due(runner, self.options)
+            due = trials_due(runner, ~exact, wanted, self.options)
+            for look in (end for each in LOOKS if (end := due.max(initial=0) // each) >= FEWEST_TRIALS):
+                if judge:
+                    played = play_on(runner, played, np.minimum(due, look), self.options.seed)
+                    figures = self._figures(played, len(sweep), groups, wanted, aim)
+                    settled = (judge.is_settled(odds, MARGIN) for odds, _ in figures)
+                    stops = [own[at] for own, group in zip(settled, groups, strict=True) for at, _ in group]
+                    due = np.where(stops, played.trials, due)
+            played = play_on(runner, played, due, self.options.seed)
         self.case_set.played += int(played.trials.sum())
+        return self._figures(played, len(sweep), groups, wanted, aim)
+
+    def _figures(
+        self, played: Played, size: int, groups: list[Group], wanted: list[Measure], aim: Aim | None
+    ) -> list[tuple[Estimate, float]]:
         figures = np.stack([played.estimate(each, self._z) for each in wanted], axis=-1)
-        stopped = sum((played.estimate(each).value for each in played.warnings), np.zeros(len(cells)))
+        stopped = sum((played.estimate(each).value for each in played.warnings), np.zeros(len(played.trials)))
         merit = np.nan_to_num(aim.sign * played.estimate(aim.measure).value, nan=-np.inf) if aim else -stopped
         found, start = [], 0
         for group in groups:
             rising = start + np.argsort(merit[start : start + len(group)], kind="stable")
             best = {group[each - start][0]: each for each in rising.tolist()}
-            grid = np.full((3, len(sweep), len(wanted)), np.nan)
+            grid = np.full((3, size, len(wanted)), np.nan)
             grid[:, list(best)] = figures[:, list(best.values())]
             found.append((Estimate(*grid), float(stopped[list(best.values())].max())))
             start += len(group)

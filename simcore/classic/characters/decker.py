@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Annotated, Any
 
 from simcore.both_eras.characters.record import Character
@@ -25,7 +26,7 @@ STEALTH = (
 )
 """All that Detection Factor depends on."""
 
-_UTILITY_FIELDS = [each.name.lower() for each in Utility if each != Utility.NONE]
+_UTILITY_RATINGS = attrgetter(*(each.name.lower() for each in Utility if each != Utility.NONE))
 _OF_MODES = (
     *("decker.mode", "decker.cuts", "decker.subprocessor", "decker.installed"),
     *("tactics.fight_mode", "tactics.leaving_mode", "tactics.margin", "tactics.second_maneuver"),
@@ -139,7 +140,7 @@ class Decker(Character):
     @property
     def utilities(self) -> Annotated[tuple[int, ...], Utility]:
         # A sheet that is built on a preset, with a smaller deck, need not know of its Relocate and Evaluate.
-        ratings = [0, *(getattr(self, name) for name in _UTILITY_FIELDS)]
+        ratings = [0, *_UTILITY_RATINGS(self)]
         for each in (Utility.RELOCATE, Utility.EVALUATE):
             ratings[each] = min(ratings[each], self.mpcp)
         return tuple(ratings)

@@ -84,7 +84,7 @@ class Contest:
         work[self.rivals] = trials
         values = runner.in_chunks(
             work,
-            runner.player(self._seed, keeps_trials=True),
+            runner.player(self._seed, keeps_trials=True, tallies=False),
             np.zeros(len(self.rivals) * more, np.int64),
             add,
             lambda: repr((runner.digest(self._seed), self._aim.measure.name)),

@@ -146,11 +146,19 @@ def _parts(path: str, value: Any, known: Mapping[str, Field]) -> dict[str, Any]:
 
 def _record(kind: type[Settings], path: str, value: Any, given: Mapping[str, Any], lookup: Lookup) -> Settings:
     parts = _parts(path, value, kind.fields)
-    values = {
-        name: bind(field, f"{path}.{name}", parts.get(name, field.default), given, lookup)
-        for name, field in kind.fields.items()
-        if name in parts or f"{path}.{name}" in given or not callable(field.default)
-    }
+    touched = {each[len(path) + 1 :].partition(".")[0] for each in given if each.startswith(f"{path}.")}
+    values = {}
+    for name, field in kind.fields.items():
+        written, own = parts.get(name, field.default), f"{path}.{name}"
+        if callable(written) and own not in given:
+            continue
+        if name in touched:
+            values[name] = bind(field, own, written, given, lookup)
+        elif (last := lookup.parts.get((kind, own))) and last[0] is written:
+            values[name] = last[1]
+        else:
+            values[name] = bind(field, own, written, given, lookup)
+            lookup.parts[kind, own] = written, values[name]
     dropped = {name for name in kind.superseded(values) if f"{path}.{name}" not in given}
     return assemble(kind, {name: value for name, value in values.items() if name not in dropped})
 

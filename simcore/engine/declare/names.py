@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 from simcore.engine.declare.binding import declared
 from simcore.engine.declare.fields import Field
@@ -18,7 +19,8 @@ class Names(dict[str, Field]):
     """
 
     def __init__(self, scenario: Scenario) -> None:
-        super().__init__(declared(fields := scenario.settings.fields))
+        super().__init__(_declared_in(scenario.settings))
+        fields = scenario.settings.fields
         self._scenario, self._own = scenario, frozenset(self)
         self._linked = {name: field for name, field in fields.items() if field.linking}
         self._owners = {
@@ -76,6 +78,11 @@ class Names(dict[str, Field]):
         if not rest:
             return replace(self[name], linking=None)
         return self.get(f"{name}.{rest}") or extra_field(self[name], rest)
+
+
+@lru_cache(maxsize=64)
+def _declared_in(settings: Any) -> dict[str, Field]:
+    return dict(declared(settings.fields))
 
 
 @cache

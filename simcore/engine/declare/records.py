@@ -201,6 +201,7 @@ def is_series(kind: Any) -> bool:
     return get_origin(kind) is Annotated
 
 
+@cache
 def series(kind: Any) -> tuple[Any, int, type[Choice] | None]:
     """A series' item type, its capacity, and the Choice that indexes it, if one does."""
     container, size = get_args(kind)
@@ -252,9 +253,9 @@ def count_name(name: str) -> str:
 
 def laid_out(settings: Settings, name: str) -> Any:
     """The value of anything in the layout."""
-    value = getattr(settings, name.removesuffix(_COUNT))
     if not name.endswith(_COUNT):
-        return value
+        return getattr(settings, name)
+    value = getattr(settings, name.removesuffix(_COUNT))
     return len(value) if isinstance(value, tuple | list) else int(value is not None)
 
 
@@ -292,5 +293,8 @@ def packed_value(value: Any, kind: Any) -> bytes:
         if value.kernel_view is not kind.kernel_view:
             return packed(value, kind)
         return memo.get("_packed") or memo.setdefault("_packed", packed(value))
-    items = b"" if value is None else b"".join([packed_value(item, series(kind)[0]) for item in value])
+    if value and isinstance(value[0], int):
+        items = struct.pack(f"{len(value)}q", *value)
+    else:
+        items = b"".join([packed_value(item, series(kind)[0]) for item in value or ()])
     return items.ljust(dtype(kind).itemsize, b"\0")

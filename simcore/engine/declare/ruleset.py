@@ -41,6 +41,8 @@ class Lookup:
     folder: Path = Path()
     readings: dict[tuple[Any, ...], Any] = field(default_factory=dict, compare=False)
     """What each reader made of each text, so that a sweep reads a file once and not for every cell."""
+    parts: dict[tuple[type, str], tuple[Any, Any]] = field(default_factory=dict, compare=False)
+    """Each part of a record as it was last written, and as it was bound. Cells that differ in one share the others."""
     given: frozenset[str] = frozenset()
     """The dotted names of the parts that the request sets outright, which a file therefore need not have."""
 

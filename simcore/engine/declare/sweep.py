@@ -5,6 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain, islice, product
 from operator import attrgetter
@@ -45,11 +46,11 @@ class Sweep:
     """The trials that it took to find them."""
 
     def __init__(
-        self, scenario: Scenario, ruleset: Ruleset, settings: Mapping[str, Any], folder: Path = Path()
+        self, scenario: Scenario, ruleset: Ruleset, settings: Mapping[str, Any], folder: Path | Lookup = Path()
     ) -> None:
         self.scenario, self.ruleset = scenario.under(ruleset.variant), ruleset
         self.fields = Names(self.scenario)
-        self._lookup = Lookup(ruleset, folder)
+        self._lookup = folder if isinstance(folder, Lookup) else Lookup(ruleset, folder)
         self._check_era()
         self.fixed: dict[str, Any] = {}
         self.swept: dict[str, list[Any]] = {}
@@ -101,7 +102,15 @@ class Sweep:
 
     def under(self, ruleset: Ruleset) -> "Sweep":
         """The same settings, in ordinary play, under other values of the rules."""
-        other = Sweep(self.scenario, ruleset, self.fixed | self.swept, self._lookup.folder)
+        lookup, values = Lookup(ruleset, self._lookup.folder), self.ruleset.values
+        changed = {name for name, value in ruleset.values.items() if value is not values.get(name)}
+        # Names are looked up only in tables of rows, which are no part of the rules' own record.
+        if (
+            ruleset.variant is self.ruleset.variant
+            and changed <= self.scenario.settings.fields["rules"].type.fields.keys()
+        ):
+            lookup = replace(lookup, readings=self._lookup.readings, parts=dict(self._lookup.parts))
+        other = Sweep(self.scenario, ruleset, self.fixed | self.swept, lookup)
         other.without_effect = self.without_effect
         return other
 

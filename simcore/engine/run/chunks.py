@@ -64,6 +64,8 @@ class Call:
     formulas: Sequence[int] = ()
     """Encoded. They make the last of the `metrics`, and there are `made` of them."""
     made: int = 0
+    tallies: bool = True
+    """Whether the histograms are wanted."""
 
 
 class Reply(NamedTuple):
@@ -129,7 +131,7 @@ def play_chunk(call: Call, check: Callable[[], None] = lambda: None) -> Reply:
         room = room.enlarged(overflow, count * call.metrics)
     if exact and call.probes is None:
         dense[kept == 0], hashed[kept == 0] = 0, 0
-    histograms = [sparse(dense[:, each], hashed[:, each]) for each in range(call.metrics)]
+    histograms = [sparse(dense[:, each], hashed[:, each]) for each in range(call.metrics * call.tallies)]
     return Reply(histograms, kept, room, seconds, variant.block.called_in(blocks) if variant else 0)
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from simcore.dice.system import DiceSystem
 from simcore.engine.compile import compiler, sources
-from simcore.engine.declare.cells import Cells, answers_of, distinct_of, rows_of
+from simcore.engine.declare.cells import Assorted, Cells, answers_of, distinct_of, rows_of
 from simcore.engine.declare.house_dice import dice_of
 from simcore.engine.declare.records import Settings
 from simcore.engine.declare.scenario import Scenario
@@ -37,6 +37,7 @@ BLOCK = 256
 # Of trials whose metrics a chunk keeps: enough to be worth a call from Python, and few enough to stay in the cache.
 FEWEST_KEPT, MOST_KEPT = 2_048, 16_384
 CHUNK_BYTES = 4_000_000
+MOST_ASSORTED = 500
 # A cell with more paths than this is probed before it is walked, and refused if it seems far past the limit.
 # By Markov's inequality, one within the limit seems so less than once in HOPELESS times.
 QUICK_PATHS, PROBES, HOPELESS = 100_000, 1_000, 1_000
@@ -64,7 +65,8 @@ class Runner:
         self, scenario: Scenario, cells: Sequence[Settings], options: Options, formulas: Iterable[Formula] = ()
     ) -> None:
         self.scenario = as_run(scenario, cells)
-        self.cells, self._executor = cells, options.executor
+        self.cells = cells if isinstance(cells, Cells | Assorted) or len(cells) > MOST_ASSORTED else Assorted(cells)
+        cells, self._executor = self.cells, options.executor
         own, made = {name: field.low for name, field in scenario.outcome.fields.items()}, list(dict.fromkeys(formulas))
         self.lowest = own | {each.name: each.absent for each in made}
         """Each metric that is counted, and what it is counted from."""
@@ -123,7 +125,7 @@ class Runner:
 
     def outcomes(self, cell: int, first: int, last: int, seed: int) -> Ints:
         """The metrics of each of some trials of one cell, indexed [trial, metric]."""
-        player, kept = self.player(seed, keeps_trials=True), []
+        player, kept = self.player(seed, keeps_trials=True, tallies=False), []
         for start in range(first, last, MOST_KEPT):
             chunk = Chunk(np.array([cell]), np.array([start]), np.array([min(start + MOST_KEPT, last)]))
             kept.append(self.workers.start(partial(player, chunk)))
@@ -138,7 +140,7 @@ class Runner:
         )
 
     def player(
-        self, seed: int | None, *, keeps_trials: bool = False, probes: Ints | None = None
+        self, seed: int | None, *, keeps_trials: bool = False, tallies: bool = True, probes: Ints | None = None
     ) -> Callable[[Chunk], Reply]:
         """A function that plays a chunk, or with no seed enumerates it. The kernel is ready when this returns."""
         source, made = self._ready(seed is None), self._made if probes is None else 0
@@ -159,6 +161,7 @@ class Runner:
                 probes,
                 self._formulas,
                 made,
+                tallies,
             )
             try:
                 if self._executor:

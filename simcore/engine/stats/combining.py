@@ -44,6 +44,7 @@ class Combination(NamedTuple):
     scale: int
     """The formula is in whole numbers, this many times too large."""
     least: float
+    most: float
     of_chances: bool
     """It adds up nothing but yes-or-no metrics."""
     named: tuple[str, ...]
@@ -100,7 +101,7 @@ class _Steps:
         scale = self._step(COUNTED, value)
         formula = Formula(name, tuple(self._steps), only_if, value.is_condition and is_mean)
         of_chances = not any(self._is_number(part) for part, _ in value.terms)
-        return Combination(formula, scale, self._least(value), of_chances, named)
+        return Combination(formula, scale, self._least(value), -self._least(value.times(-1)), of_chances, named)
 
     def _sum(self, node: Node) -> _Sum:
         match node:

@@ -76,6 +76,11 @@ class Measure:
         return self.combined.least if self.combined else self.field.low
 
     @property
+    def most(self) -> float:
+        """What no trial can go above."""
+        return 1 if self.is_probability else self.combined.most if self.combined else float("inf")
+
+    @property
     def is_probability(self) -> bool:
         return bool(self.comparison)
 

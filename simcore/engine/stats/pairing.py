@@ -1,6 +1,6 @@
 """Plays variants of a cell on the same trials, so that their difference is far sharper than either estimate."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -24,6 +24,8 @@ from simcore.engine.stats.rounds import round_ends, show_so_far
 from simcore.support import progress
 
 ROUNDING = 1e-12
+FIRST_LOOK, SHORTEST_LOOK = 32, 8 * BLOCK
+"""Where trials go by need, every column first plays one part in so many of them, and at least so many."""
 Contrasts = Sequence[tuple[int, int]]
 
 
@@ -45,13 +47,24 @@ class Paired:
 
     played: list[Played]
     """For each batch."""
-    trials: Ints
-    """For each group; 0 where all of it is exact."""
+    due: Ints
+    """The trials, indexed [column, group]; 0 where all of a group is exact. A shorter column has the first of them."""
+    sums: Floats
     squares: Floats
-    """The sum of the squared differences between paired trials, indexed [contrast, group, measure]."""
+    """Of the differences between paired trials and of their squares, indexed [contrast, group, measure]."""
     columns: Sequence[Column]
     contrasts: Contrasts
     measures: Sequence[Measure]
+
+    @property
+    def trials(self) -> Ints:
+        """For each group, those of its longest column."""
+        return self.due.max(axis=0)
+
+    @cached_property
+    def pairs(self) -> Ints:
+        """The trials that both sides played, indexed [contrast, group]."""
+        return np.minimum(*self._sides(self.due))
 
     @cached_property
     def estimates(self) -> Estimate:
@@ -66,7 +79,9 @@ class Paired:
         """Indexed [contrast, group, measure], as are the rest."""
         before, after = self._sides(self.estimates.value)
         # Two exact answers that are equal may have been added up in different orders.
-        return np.where(np.abs(after - before) <= ROUNDING * np.abs(before), 0, after - before)
+        change = np.where(np.abs(after - before) <= ROUNDING * np.abs(before), 0, after - before)
+        is_uneven = np.not_equal(*self._sides(self.due))[..., None] & ~np.isnan(change)
+        return np.where(is_uneven, self.sums / np.maximum(self.pairs, 1)[..., None], change)
 
     def error(self, z: float = Z) -> Floats:
         """Half the width of the difference's interval. It is open where neither side shows how large values get."""
@@ -79,7 +94,7 @@ class Paired:
 
     def error_in_range(self, z: float = Z) -> Floats:
         """The error of a chance or an average, if no trial could go far beyond the values that were seen."""
-        reach, n = self._seen[0], np.maximum(self.trials, 1.0)[:, None]
+        reach, n = self._seen[0], np.maximum(self.pairs, 1.0)[..., None]
         error = intervals.paired_error(self.difference, self.squares, n, reach, z)
         chances = [measure.is_probability for measure in self.measures]
         return np.where(chances, np.minimum(error, 1 + np.abs(self.difference)), error) * (self.trials > 0)[:, None]
@@ -120,13 +135,23 @@ class Paired:
         wanted = np.clip(between, own, 4 * own)
         return greatest([Need(*each) for each in zip(wanted.T, unsettled.any(axis=0).T, strict=True)])
 
+    def for_equal_errors(self, most: int) -> Floats:
+        """After a first look, the trials that make no contrast less sure than the most varied one is with `most`."""
+        reach, n = self._seen[0], np.maximum(self.pairs, 1.0)[..., None]
+        root = np.sqrt(np.nan_to_num(self.squares - n * self.difference**2).clip(0))
+        # The first look has its own error, so it is taken to understate every variance but the greatest.
+        variance, greatest = (root + reach) ** 2 / n, ((root - reach).clip(0) ** 2 / n).max(axis=0)
+        bound = np.maximum(greatest, ROUNDING) / most
+        needed = (variance + np.sqrt(variance**2 + 4 * bound * (Z * reach) ** 2)) / (2 * bound)
+        return np.nan_to_num(needed, nan=most).max(axis=-1)
+
     def _by_column(self, parts: Callable[[Played, Measure], Any], measures: Sequence[Measure]) -> Floats:
         """Indexed [part, column, group, measure]."""
         by_cell = [np.stack([parts(each, measure) for measure in measures], axis=-1) for each in self.played]
         by_column = [np.where(cells[:, None] >= 0, by_cell[batch][:, cells], np.nan) for batch, cells in self.columns]
         return np.stack(by_column, axis=1)
 
-    def _sides(self, by_column: Floats) -> tuple[Floats, Floats]:
+    def _sides(self, by_column: Any) -> tuple[Any, Any]:
         before, after = np.array(self.contrasts, int).reshape(-1, 2).T
         return by_column[before], by_column[after]
 
@@ -135,18 +160,23 @@ class Paired:
         return sum(int(each.trials.sum()) for each in self.played)
 
 
+Needs = Callable[[Paired, int], Any]
+"""Given a first look and the most trials, those that each contrast needs, indexed [contrast, group]."""
+
+
 def pair_groups(
     scenario: Scenario,
     groups: Sequence[Sequence[Settings | None]],
     contrasts: Contrasts,
     measures: Sequence[Measure],
     options: Options,
+    needs: Needs | None = None,
 ) -> Paired:
     """`pair` for one scenario, with each group's cells listed by column."""
     present = np.array([[cell is not None for cell in group] for group in groups])
     numbers = np.where(present, present.cumsum().reshape(present.shape) - 1, -1)
     batch = Batch(scenario, [cell for group in groups for cell in group if cell is not None])
-    return pair([batch], [Column(0, column) for column in numbers.T], contrasts, measures, options)
+    return pair([batch], [Column(0, column) for column in numbers.T], contrasts, measures, options, needs=needs)
 
 
 def pair(
@@ -156,33 +186,64 @@ def pair(
     measures: Sequence[Measure],
     options: Options,
     answer: Callable[[Paired], Estimates] | None = None,
+    needs: Needs | None = None,
 ) -> Paired:
-    """Each contrast is (before, after). A cell stands in one place only. An observer is shown each round's `answer`."""
+    """Each contrast is (before, after). A cell stands in one place only. An observer is shown each round's `answer`.
+
+    With `needs`, a column stops once its contrasts have their trials. A precision is promised for every figure, and
+    only a mean is a sum over pairs, so with a precision or any other measure all the columns play to the end.
+    """
     with ExitStack() as stack:
         runners = [stack.enter_context(Runner(*batch, options, formulas_of(measures))) for batch in batches]
         is_exact, exact = zip(*(exact_where_due(runner, options) for runner in runners), strict=True)
         simulated = np.any([(cells >= 0) & ~is_exact[batch][cells] for batch, cells in columns], axis=0)
-        pairing = _Pairing(runners, columns, contrasts, measures)
-        trials = sized(simulated, options, lambda trials, seed: next(pairing.rounds([trials], seed)).need(options))
-        ends = round_ends(int(trials.max())) if answer else [trials.max()]
+        on_seed = partial(_Pairing, runners, columns, contrasts, measures)
+        trials = sized(simulated, options, lambda trials, seed: on_seed(seed).up_to(trials).need(options))
+        pairing, most = on_seed(options.seed), int(trials.max())
+
+        def up_to(due: Ints) -> Paired:
+            paired = pairing.up_to(due)
+            for played, worked_out in zip(paired.played, exact, strict=True):
+                played.histograms.take(worked_out.histograms, played.trials == 0)
+            return paired
+
         with progress.task(runners[0].scenario.name, int(affordable(trials, len(columns)).sum()), "trials"):
-            for paired in pairing.rounds([np.minimum(trials, end) for end in ends], options.seed):
-                for played, worked_out in zip(paired.played, exact, strict=True):
-                    played.histograms.take(worked_out.histograms, played.trials == 0)
+            first = max(_in_blocks(most // FIRST_LOOK), SHORTEST_LOOK)
+            if needs and first < most and not options.precision and all(each.is_mean for each in measures):
+                due = np.full((len(columns), len(trials)), first)
+                wanted = _in_blocks(np.minimum(needs(up_to(np.minimum(trials, first)), most), most))
+                for side in np.transpose(contrasts):
+                    np.maximum.at(due, side, wanted)
+                return up_to(np.minimum(due, trials))
+            for end in round_ends(most) if answer else [most]:
+                paired = up_to(np.minimum(trials, end))
                 if answer:
                     show_so_far(partial(answer, paired))
     return paired
 
 
-@dataclass(frozen=True)
-class _Pairing:
-    runners: list[Runner]
-    columns: Sequence[Column]
-    contrasts: Contrasts
-    measures: Sequence[Measure]
+def _in_blocks(trials: Any) -> Any:
+    return -(-np.int64(trials) // BLOCK) * BLOCK
 
-    def rounds(self, every: Sequence[Ints], seed: int) -> Iterator[Paired]:
-        """How things stand as the groups reach each of some growing numbers of trials."""
+
+class _Pairing:
+    """The trials of one seed."""
+
+    def __init__(
+        self,
+        runners: list[Runner],
+        columns: Sequence[Column],
+        contrasts: Contrasts,
+        measures: Sequence[Measure],
+        seed: int,
+    ) -> None:
+        self.runners, self.columns, self.contrasts, self.measures = runners, columns, contrasts, measures
+        self._seed, self._after, self._shape = seed, 0, (len(columns), len(columns[0].cells))
+        self._by_column = [runners[batch].histograms() for batch, _ in columns]
+        self._moments = np.zeros((len(contrasts), self._shape[1], 2, len(measures)))
+
+    def up_to(self, trials: Ints) -> Paired:
+        """Brings each group, or each [column, group], to so many. All that play on have played equally many so far."""
 
         def add(total: tuple[list[Histograms], Floats], chunk: Chunk, result: tuple[list[Any], Ints, Floats]) -> None:
             # Block by block, since the last bit of a sum of fractions depends on the order.
@@ -192,53 +253,60 @@ class _Pairing:
 
         def digest() -> str:
             columns = [(batch, cells.tobytes()) for batch, cells in self.columns]
-            names = [measure.name for measure in self.measures]
-            return repr(([each.digest(seed) for each in self.runners], columns, list(self.contrasts), names))
+            names, kernels = [each.name for each in self.measures], [each.digest(self._seed) for each in self.runners]
+            return repr((kernels, columns, list(self.contrasts), names, due.tobytes()))
 
-        by_column = [self.runners[batch].histograms() for batch, _ in self.columns]
-        squares, after = np.zeros((len(self.contrasts), len(every[0]), len(self.measures))), 0
-        for trials in every:
-            if affordable(trials, len(self.columns)).any():
-                play = partial(self._play, [runner.player(seed, keeps_trials=True) for runner in self.runners])
-                by_column, squares = self.runners[0].in_chunks(
-                    trials, play, (by_column, squares.copy()), add, digest, after=after, keeps_trials=True
-                )
-            after = int(trials.max())
-            yield self._paired(trials, by_column, squares)
+        due = np.broadcast_to(trials, self._shape)
+        if (longest := affordable(due.max(axis=0), len(due))).any():
+            play = partial(self._play, [runner.player(self._seed, keeps_trials=True) for runner in self.runners], due)
+            so_far = self._by_column, self._moments.copy()
+            self._by_column, self._moments = self.runners[0].in_chunks(
+                longest, play, so_far, add, digest, after=self._after, keeps_trials=True
+            )
+        self._after = int(longest.max())
+        return self._paired(due)
 
-    def _paired(self, trials: Ints, by_column: list[Histograms], squares: Floats) -> Paired:
+    def _paired(self, due: Ints) -> Paired:
         played = [
             Played(each.scenario, each.histograms(), np.zeros(len(each.cells), np.int64)) for each in self.runners
         ]
-        for (batch, cells), histograms in zip(self.columns, by_column, strict=True):
+        for (batch, cells), histograms, trials in zip(self.columns, self._by_column, due, strict=True):
             played[batch].trials[cells[cells >= 0]] = trials[cells >= 0]
             played[batch].histograms.take(histograms, played[batch].trials > 0)
-        return Paired(played, trials, squares, self.columns, self.contrasts, self.measures)
+        sums, squares = self._moments[:, :, 0], self._moments[:, :, 1]
+        return Paired(played, due, sums, squares, self.columns, self.contrasts, self.measures)
 
-    def _play(self, players: list[Callable[[Chunk], Reply]], groups: Chunk) -> tuple[list[Any], Ints, Floats]:
-        """Each column's histograms; and for each block of trials, its group and its sums of squared differences."""
+    def _play(
+        self, players: list[Callable[[Chunk], Reply]], due: Ints, groups: Chunk
+    ) -> tuple[list[Any], Ints, Floats]:
+        """Each column's histograms; and for each block of trials, its group and the moments of its differences."""
         lengths = groups.last - groups.first
         blocks = -(-lengths // BLOCK)
         sizes = np.full(blocks.sum(), BLOCK)
         sizes[blocks.cumsum() - 1] -= blocks * BLOCK - lengths
-        starts, squares = sizes.cumsum() - sizes, np.zeros((len(self.contrasts), len(sizes), len(self.measures)))
+        starts, group_of = sizes.cumsum() - sizes, groups.cells.repeat(blocks)
+        first_trials = starts + (groups.last - lengths.cumsum()).repeat(blocks)
+        moments = np.zeros((len(self.contrasts), len(sizes), 2, len(self.measures)))
         histograms, scores, waiting = [], {}, dict(enumerate(self.contrasts))
         for column, (batch, every) in enumerate(self.columns):
-            present = every[groups.cells] >= 0
-            scores[column] = own = np.zeros((len(self.measures), groups.work))
-            if present.any():
+            last = np.minimum(groups.last, due[column, groups.cells])
+            if (present := (every[groups.cells] >= 0) & (last > groups.first)).any():
                 cells = every[groups.cells[present]]
-                found, kept, *_ = players[batch](Chunk(cells, groups.first[present], groups.last[present]))
+                found, kept, *_ = players[batch](Chunk(cells, groups.first[present], last[present]))
                 histograms.append((column, cells, found))
-                where = slice(None) if present.all() else present.repeat(lengths)
-                lowest = self.runners[batch].lowest
+                played = present.repeat(blocks) & (first_trials < due[column, group_of])
+                own, lowest = np.zeros((len(self.measures), groups.work)), self.runners[batch].lowest
+                where, scores[column] = slice(None) if played.all() else played.repeat(sizes), (own, played)
                 for row, measure in zip(own, self.measures, strict=True):
                     values, low = kept[list(lowest).index(measure.metric) :: len(lowest)], lowest[measure.metric]
                     row[where] = measure.of(values + low if low else values)
-            for contrast, (before, after) in list(waiting.items()):
-                if max(before, after) == column:
-                    change = scores[after] - scores[before]
-                    squares[contrast] = np.add.reduceat(np.square(change, out=change), starts, axis=1).T
-                    del waiting[contrast]
+            for contrast in [each for each, both in waiting.items() if max(both) == column]:
+                if all(each in scores for each in waiting[contrast]):
+                    (before, one), (after, other) = (scores[each] for each in waiting[contrast])
+                    change = after - before
+                    moments[contrast, :, 0] = np.add.reduceat(change, starts, axis=1).T
+                    moments[contrast, :, 1] = np.add.reduceat(np.square(change, out=change), starts, axis=1).T
+                    moments[contrast, ~(one & other)] = 0
+                del waiting[contrast]
             scores = {needed: scores[needed] for both in waiting.values() for needed in both if needed in scores}
-        return histograms, groups.cells.repeat(blocks), squares
+        return histograms, group_of, moments
