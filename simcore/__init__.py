@@ -1,6 +1,7 @@
 """Monte Carlo balance analysis for Shadowrun's Matrix rules. An unofficial fan tool."""
 
 import importlib
+import time
 from typing import Any
 
 from simcore.support.errors import BadInput as BadInput
@@ -23,6 +24,7 @@ _MODULES = {
     "workbench.publishing.publish": "publish",
     "workbench.serving.server": "app",
 }
+_IMPORTED_AT = time.time_ns()
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 

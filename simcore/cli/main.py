@@ -1,5 +1,7 @@
 """The commands."""
 
+import atexit
+import gc
 import os
 import sys
 from contextlib import redirect_stdout
@@ -108,6 +110,9 @@ def lab(words: tuple[str, ...]) -> None:
 
 
 def main() -> None:
+    # Most of what a command makes lives to its end. Collecting as it starts and exits would be a tenth of a short one.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         with streams.held_back():
             cli.main(prog_name="simcore", standalone_mode=False)

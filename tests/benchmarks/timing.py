@@ -13,7 +13,7 @@ from simcore.engine.compile import sources
 def retranslating():
     """While this lasts, kernels are built from the rules as they are patched."""
     fresh = {name: cache(getattr(sources, name).__wrapped__) for name in ("source_of", "_parts_of")}
-    return patch.multiple(sources, **fresh)
+    return patch.multiple(sources, **fresh, remembered=lambda _, work_out: work_out())
 
 
 def best(run, repeats=3):

@@ -6,7 +6,7 @@ import inspect
 import pickle
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from simcore.engine.compile.writing import BLOCK, FunctionWriter
 from simcore.engine.declare.records import dtype, offset
 from simcore.engine.declare.replacements import Replaceable
 from simcore.engine.declare.scenario import Core, Scenario
+from simcore.support.remembering import remembered
 
 _PACKAGE = Path(__file__).parents[2]
 # What shapes a kernel's code or its results without being translated into it.
@@ -75,6 +76,12 @@ def source_of(scenario: Scenario, exact: bool) -> KernelSource:
     """The enumerating kernel's source, or the sampling one's."""
     if listed := manifest.entry_for(scenario, exact):
         return _from_manifest(scenario, listed)
+    if _is_built_in(scenario):
+        return remembered(manifest.key_of(scenario, exact), partial(_translated, scenario, exact))
+    return _translated(scenario, exact)
+
+
+def _translated(scenario: Scenario, exact: bool) -> KernelSource:
     metrics = tuple((field.low, field.type is bool) for field in scenario.outcome.fields.values())
     flags = tuple(at for at, (low, is_flag) in enumerate(metrics) if is_flag and low == 0)
     numbers = tuple(at for at in range(len(metrics)) if at not in flags)
@@ -119,6 +126,13 @@ def source_of(scenario: Scenario, exact: bool) -> KernelSource:
     stand_ins = _dice(exact, counts_rolls) | {no_dice: Primitive("record_at", (_dice_record(exact),))}
     own = _source(translate.translate([entry], stand_ins, inside, program.places))
     return replace(source, variant=VariantSource(own, inside.block()))
+
+
+def _is_built_in(scenario: Scenario) -> bool:
+    """Whether it is just as a file of an era declares it, or that with its shortcut."""
+    declared = getattr(scenario.play, "scenario", None)
+    is_ours = scenario.play.__module__.startswith("simcore.") and ".scenarios." in scenario.play.__module__
+    return is_ours and declared is not None and scenario in (declared, declared.with_shortcut())
 
 
 def _steps_in(scenario: Scenario, reached: Collection[int]) -> bool:

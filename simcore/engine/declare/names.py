@@ -19,7 +19,8 @@ class Names(dict[str, Field]):
     """
 
     def __init__(self, scenario: Scenario) -> None:
-        super().__init__(_declared_in(scenario.settings))
+        kind: type = scenario.settings
+        super().__init__(_declared_in(kind))
         fields = scenario.settings.fields
         self._scenario, self._own = scenario, frozenset(self)
         self._linked = {name: field for name, field in fields.items() if field.linking}

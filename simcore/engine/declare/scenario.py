@@ -1,9 +1,10 @@
 """A scenario: one function that plays a trial, with the settings and metrics that its annotations name."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from types import ModuleType
 from typing import Any, TypeVar
 
 from simcore.dice import Dice
@@ -140,6 +141,10 @@ def scenario(
 @cache
 def scenarios_of(era: str) -> list[Scenario]:
     """Those in its package's `scenarios/`."""
-    values = (value for module in modules_in(f"simcore.{era}.scenarios") for value in vars(module).values())
+    return declared_in(modules_in(f"simcore.{era}.scenarios"))
+
+
+def declared_in(modules: Iterable[ModuleType]) -> list[Scenario]:
+    values = (value for module in modules for value in vars(module).values())
     declared = (getattr(value, "scenario", None) for value in values)
     return list(dict.fromkeys(each for each in declared if isinstance(each, Scenario)))
