@@ -274,7 +274,7 @@ FIRST_SCREEN = (
 )
 
 
-def test_the_first_screen_is_a_chart_and_ranked_changes(build):
+def test_the_first_screen_is_a_chart_and_ranked_changes(build, capsys):
     chart, story, title, *changes = build(FIRST_SCREEN).blocks
     assert isinstance(chart, Chart)
     assert chart.title == "Dice help."
@@ -284,6 +284,7 @@ def test_the_first_screen_is_a_chart_and_ranked_changes(build):
     assert [changes[0], changes[5]] == [Heading("Ask <7> *hits*", 1, "c1-3"), Heading("Ask 8 hits", 2, "c1-2")]
     assert changes[1].rows[0][1:] == ["10.", "7."]
     assert "Whether limits cap hits" in changes[3].readings
+    assert "section 2 leads the report, but see its verdict. Confirmed: It helps." in capsys.readouterr().err
     assert changes[4].text.startswith("The source's own rule: Host Creation, on refactoring.")
 
 

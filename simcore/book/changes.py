@@ -49,6 +49,12 @@ def rule_blocks(ruleset: Ruleset) -> list[Block]:
     return [Table("", ["Rule", BEFORE, AFTER], rows, kind="rule change"), *code, *counts]
 
 
+def without_file_notes(blocks: Sequence[Block], ruleset: Ruleset) -> list[Block]:
+    """An answer says what each file of house rules does. Here the rule itself is shown."""
+    files = tuple(f"{file.name} " for file in ruleset.variant.files)
+    return [each for each in blocks if not (isinstance(each, Note) and each.text.startswith(files))]
+
+
 def check_it_matters(result: Estimates) -> None:
     """Its runs come in pairs, one for each play."""
     after = result.runs[-1].sweep

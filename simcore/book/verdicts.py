@@ -29,6 +29,12 @@ class OnClaim(NamedTuple):
     """They show its tests, so that a reader can disagree with the standard."""
     rejudged: Rejudged | None
 
+    @property
+    def is_shaky(self) -> bool:
+        """A question may well be answered with no."""
+        holds = self.verdict.holds
+        return holds is None or self.verdict.is_firm is False or not (holds or self.claim.is_question)
+
 
 def on_claim(claim: Claim, quotables: Quotables, rejudge: Rejudge | None = None) -> OnClaim:
     """Each test is one part of the claim. With `rejudge`, it is judged under every other reading too."""

@@ -268,7 +268,7 @@ def mostly_failing(runs: Sequence[Played], shown: Sequence[Measure], cells: Any 
     if not (failing := wins < 0.5).any():
         return []
     where = _cells(failing) if len(wins) > 1 else " (99% or more)" if wins[0] < 0.01 else f" ({1 - wins[0]:.0%})"
-    names = joined([each.name for each in costs], 4)
+    names = joined([f"“{own}”" if (own := label_of(each.name)) != each.name else own for each in costs], 4)
     return [advising(f"Most trials fail{where}, and failures count in {names}.", f'Try "{costs[0].name} if success".')]
 
 

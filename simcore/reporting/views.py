@@ -109,7 +109,7 @@ def at_rest(view: Playable, odds: Estimates, title: str) -> list[Block]:
         rows = [[label, own.figure, own.interval or NOT_APPLICABLE] for label, own in bars]
         if not panel.control:
             blocks.append(Table(panel.title, ["", "estimate", "95% interval"], rows, numeric=(1, 2)))
-    case = case_words(choice)
+    case = "; ".join(case_words({name: value}) for name, value in choice.items())
     note = " ".join([f"Shown for {case}.", *view.remarks(view.start), "The HTML report lets its reader choose others."])
     return [
         Note(note),

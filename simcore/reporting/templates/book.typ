@@ -78,7 +78,7 @@
 } else if it.kind == "rule change" {
   set text(8.5pt)
   block(sticky: it.sticky, table(
-    columns: (2fr, 3fr, 3fr),
+    columns: (1fr, 1fr, 1fr),
     inset: (x: 6pt, y: 4pt),
     fill: (x, y) => (none, pale, rgb("#e6f4ee")).at(x),
     stroke: (x, y) => if y > 0 { (top: 0.4pt + rgb("#d5dce2")) },
