@@ -118,13 +118,13 @@ def test_a_verdict_names_what_overturns_it_in_plain_words(build):
     document = build(TEST + claim("{success pool=6} < 60%") + claim("{success} > 1%"))
     shaken, firm = blocks_of(document, Verdict)
     assert links.unlinked(shaken.readings) == (
-        "This holds under 1 of 4 other readings of the rules. It is overturned by 3: The subsystem's roll also opposes "
-        "the decker (No); and Who wins a tied System Test (The decker, with at least one success / The decker, even at "
-        "0 to 0)."
+        "This verdict holds under 1 of 4 other readings of the rules. It is overturned by 3: The subsystem's roll also "
+        "opposes the decker (No); and Who wins a tied System Test (The decker, with at least one success / The decker, "
+        "even at 0 to 0)."
     )
     assert "(#classic.ties)" in shaken.readings
     assert links.broken(document) == []
-    assert firm.readings == "This holds under all 4 other readings of the rules."
+    assert firm.readings == "This verdict holds under all 4 other readings of the rules."
 
 
 def test_a_reading_that_the_trials_cannot_settle_is_named_as_such(build, rejudged):
@@ -137,6 +137,16 @@ def test_a_reading_that_the_trials_cannot_settle_is_named_as_such(build, rejudge
 def test_only_open_readings_get_more_trials(build, rejudged):
     build(f'method = "simulate"\ntrials = 100_000\n{TEST}{claim("{success pool=6} > 1%")}')
     assert rejudged[0].played == rejudging.FIRST_TRIALS * (1 + len(READINGS))
+
+
+def test_a_case_that_no_trial_has_reached_yet_keeps_a_reading_open(build, rejudged):
+    """Against twice the rating, a pool of 9 seldom ransacks the host, and takes far longer when it does."""
+    settings = {"pool": 9, "host.rating": 6, "patrol": False, "rules.ransack_opposition": "twice-rating"}
+    assert estimates("ransack", settings, metrics="success", trials=256, method="simulate")["success"] == 0
+    section = '[[section]]\nscenario = "ransack"\nmetrics = "actions if success"\nchart = "none"\n'
+    section += 'settings = { pool = "9,40", host.rating = 6, patrol = false }\n'
+    build('method = "simulate"\ntrials = 20_000\n' + section + claim('{\\"actions if success\\"} < 10'))
+    assert verdicts_of(rejudged[0])["ransack_opposition", "twice-rating"] is False
 
 
 def test_readings_reach_figures_from_other_sections_and_comparisons(build, rejudged):

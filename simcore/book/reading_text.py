@@ -23,9 +23,9 @@ def outcome(found: Rejudged, most: int | None = None) -> str:
         return "It rests on no ruling that has another reading."
     if found.is_firm:
         every = {1: "the one other reading", 2: "both other readings"}.get(count, f"all {count} other readings")
-        return f"This holds under {every} of the rules."
+        return f"This verdict holds under {every} of the rules."
     firm = found.those(True)
-    told = [f"This holds under {len(firm)} of {count} other readings of the rules."] if firm else []
+    told = [f"This verdict holds under {len(firm)} of {count} other readings of the rules."] if firm else []
     if overturning:
         subject = str(len(overturning)) if told else _other_readings(overturning)
         told.append(f"It is overturned by {subject}: {_named(found, overturning, most)}.")
@@ -69,6 +69,8 @@ def working(found: Rejudged, tests: Sequence[Cases]) -> str:
         lines.append(f"{_named(found, [reading])} makes its figures about {joined(values, len(values))}.")
     if len({each[:2] for each in found.those(None)}) > MOST_UNSURE:
         lines.append(f"Too close to call: {_named(found, found.those(None))}.")
+    if found.forbidden:
+        lines.append(f"Left out, since they forbid what it tests: {_named(found, found.forbidden)}.")
     for title, own in (("Left as this claim sets them", found.held), ("With no other reading to try", found.untried)):
         if own:
             lines.append(f"{title}: {'; '.join(title_of(*each) for each in own)}.")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +45,8 @@ class Rejudged:
     """The same, for those that have a row in a report's table of rulings. A part of one may not."""
     numbers: dict[OtherReading, list[list[Estimate]]] = field(default_factory=dict)
     """Under each reading, those of each figure of each test."""
+    forbidden: list[OtherReading] = field(default_factory=list)
+    """Those that allow none of its cases."""
     played: int = 0
     has_best_play: bool = False
 
@@ -131,6 +133,10 @@ class _Quoted:
                 numbers[:, at] = shifted if shifted[2] - shifted[1] < own[2] - own[1] else own
         return Estimate(*numbers)
 
+    def awaits_trials(self, reading: OtherReading, numbers: Estimate) -> bool:
+        lost = np.flatnonzero(np.isnan(numbers.value) & ~np.isnan(self._sure.value))
+        return any(not any(each and each.is_forbidden_by(reading) for each in self.rows[at]) for at in lost)
+
     def at_best(self, numbers: Estimate) -> Estimate:
         """Its intervals, opened as far as better play could take them. That can only improve what it aims at."""
         value, low, high = np.array(numbers)
@@ -191,15 +197,19 @@ class _Rejudging:
     def _judge(self, reading: OtherReading, is_last: bool) -> None:
         numbers = [[each.under(reading, is_last) for each in own] for own in self._quoted]
         judged = [test.judged(own) for test, own in zip(self._tests, numbers, strict=True)]
-        self._found.numbers[reading] = numbers
-        if any(each.cases for each in judged) or not self._is_forbidden(reading):
-            holds = claims.together(judged)
-            self._found.verdicts[reading] = None if holds is None else holds == self._holds
-        else:
-            del self._found.verdicts[reading]
+        found, holds = self._found, claims.together(judged)
+        found.numbers[reading] = numbers
+        if not any(each.cases for each in judged) and self._is_forbidden(reading):
+            del found.verdicts[reading]
+            found.forbidden.append(reading)
+            return
+        # An average "if" something has no value until that has happened, and its case must not drop out meanwhile.
+        pairs = zip(chain(*self._quoted), chain(*numbers), strict=True)
+        is_early = not is_last and any(each.awaits_trials(reading, own) for each, own in pairs)
+        found.verdicts[reading] = None if holds is None or is_early else holds == self._holds
 
     def _is_forbidden(self, reading: OtherReading) -> bool:
-        return any(cell.is_touched_by(reading) and cell.variant(reading) is None for cell in self._wanted)
+        return any(cell.is_forbidden_by(reading) for cell in self._wanted)
 
     def _affordable(self, open_: list[OtherReading], trials: int) -> list[OtherReading]:
         """As many as the budget covers. Those that look as if they overturn the claim come first."""

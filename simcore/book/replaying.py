@@ -85,6 +85,9 @@ class QuotedCell:
         own = self.rulings.get(reading.path)
         return reading.era == self.sweep.ruleset.era and own is not None and own.base != reading.value
 
+    def is_forbidden_by(self, reading: OtherReading) -> bool:
+        return self.is_touched_by(reading) and self.variant(reading) is None
+
     def variant(self, reading: OtherReading) -> Settings | None:
         """None if the reading forbids the cell. Its player plays as before, as far as the reading lets them."""
         if reading not in self._variants:
