@@ -17,6 +17,7 @@ from simcore.reporting.blocks import Chart, Command, Heading, Lead, Note, Prose,
 from simcore.reporting.rule_text import show_variant
 from simcore.support.errors import BadInput
 from simcore.support.files import key
+from simcore.workbench.editors.reports import address_of
 
 TEST = """
 [[section]]
@@ -314,6 +315,18 @@ def test_every_format_has_the_changes_the_cards_and_no_names_to_type(write, tmp_
         assert each in words
     assert "simcore report" not in words
     assert format in ("html", "xlsx") or "subsystem_opposes" not in re.sub(r'#[\w.]+|id="[^"]+"', "", words)
+
+
+def test_a_report_with_a_change_runs_again_from_its_page_alone(write, tmp_path):
+    page = simcore.report(write(LEADING), out=tmp_path / "out")
+    (tmp_path / "fix.toml").unlink()
+    again = all_text_in(simcore.report(page, out=tmp_path / "again", format="md"))
+    assert r"| Kinds of Node Candidate: Pure, Difficulty | 10\. | 8\. |" in again
+
+
+def test_the_workbench_opens_a_change_under_its_ruleset():
+    section = {"change": "fix.toml", "scenario": "refactor"}
+    assert address_of(section, {"rules": "sr5-book"}, ".").every("rules") == ["fix.toml"]
 
 
 def test_a_reader_is_never_told_what_to_type(build):

@@ -47,6 +47,7 @@ def _tidied(value: Any) -> Any:
 def address_of(section: Mapping[str, Any], shared: Mapping[str, Any], beside: str) -> Address | None:
     """None for one that only has words. The file is in the folder `beside`."""
     given = {key(name): each for part in (shared, section) for name, each in part.items()}
+    given |= {"rules": given["change"]} if "change" in given else {}
     if not (analysis := analyses().get(word(given.get("analysis", "odds")))) or given.keys().isdisjoint(
         ("scenario", "analysis")
     ):
