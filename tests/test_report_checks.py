@@ -17,6 +17,7 @@ from simcore.reporting.blocks import Chart, Command, Heading, Lead, Note, Prose,
 from simcore.reporting.rule_text import show_variant
 from simcore.support.errors import BadInput
 from simcore.support.files import key
+from simcore.workbench.editors.reports import address_of
 
 TEST = """
 [[section]]
@@ -118,13 +119,13 @@ def test_a_verdict_names_what_overturns_it_in_plain_words(build):
     document = build(TEST + claim("{success pool=6} < 60%") + claim("{success} > 1%"))
     shaken, firm = blocks_of(document, Verdict)
     assert links.unlinked(shaken.readings) == (
-        "This holds under 1 of 4 other readings of the rules. It is overturned by 3: The subsystem's roll also opposes "
-        "the decker (No); and Who wins a tied System Test (The decker, with at least one success / The decker, even at "
-        "0 to 0)."
+        "This verdict holds under 1 of 4 other readings of the rules. It is overturned by 3: The subsystem's roll also "
+        "opposes the decker (No); and Who wins a tied System Test (The decker, with at least one success / The decker, "
+        "even at 0 to 0)."
     )
     assert "(#classic.ties)" in shaken.readings
     assert links.broken(document) == []
-    assert firm.readings == "This holds under all 4 other readings of the rules."
+    assert firm.readings == "This verdict holds under all 4 other readings of the rules."
 
 
 def test_a_reading_that_the_trials_cannot_settle_is_named_as_such(build, rejudged):
@@ -137,6 +138,16 @@ def test_a_reading_that_the_trials_cannot_settle_is_named_as_such(build, rejudge
 def test_only_open_readings_get_more_trials(build, rejudged):
     build(f'method = "simulate"\ntrials = 100_000\n{TEST}{claim("{success pool=6} > 1%")}')
     assert rejudged[0].played == rejudging.FIRST_TRIALS * (1 + len(READINGS))
+
+
+def test_a_case_that_no_trial_has_reached_yet_keeps_a_reading_open(build, rejudged):
+    """Against twice the rating, a pool of 9 seldom ransacks the host, and takes far longer when it does."""
+    settings = {"pool": 9, "host.rating": 6, "patrol": False, "rules.ransack_opposition": "twice-rating"}
+    assert estimates("ransack", settings, metrics="success", trials=256, method="simulate")["success"] == 0
+    section = '[[section]]\nscenario = "ransack"\nmetrics = "actions if success"\nchart = "none"\n'
+    section += 'settings = { pool = "9,40", host.rating = 6, patrol = false }\n'
+    build('method = "simulate"\ntrials = 20_000\n' + section + claim('{\\"actions if success\\"} < 10'))
+    assert verdicts_of(rejudged[0])["ransack_opposition", "twice-rating"] is False
 
 
 def test_readings_reach_figures_from_other_sections_and_comparisons(build, rejudged):
@@ -274,7 +285,7 @@ FIRST_SCREEN = (
 )
 
 
-def test_the_first_screen_is_a_chart_and_ranked_changes(build):
+def test_the_first_screen_is_a_chart_and_ranked_changes(build, capsys):
     chart, story, title, *changes = build(FIRST_SCREEN).blocks
     assert isinstance(chart, Chart)
     assert chart.title == "Dice help."
@@ -284,6 +295,7 @@ def test_the_first_screen_is_a_chart_and_ranked_changes(build):
     assert [changes[0], changes[5]] == [Heading("Ask <7> *hits*", 1, "c1-3"), Heading("Ask 8 hits", 2, "c1-2")]
     assert changes[1].rows[0][1:] == ["10.", "7."]
     assert "Whether limits cap hits" in changes[3].readings
+    assert "section 2 leads the report, but see its verdict. Confirmed: It helps." in capsys.readouterr().err
     assert changes[4].text.startswith("The source's own rule: Host Creation, on refactoring.")
 
 
@@ -303,6 +315,18 @@ def test_every_format_has_the_changes_the_cards_and_no_names_to_type(write, tmp_
         assert each in words
     assert "simcore report" not in words
     assert format in ("html", "xlsx") or "subsystem_opposes" not in re.sub(r'#[\w.]+|id="[^"]+"', "", words)
+
+
+def test_a_report_with_a_change_runs_again_from_its_page_alone(write, tmp_path):
+    page = simcore.report(write(LEADING), out=tmp_path / "out")
+    (tmp_path / "fix.toml").unlink()
+    again = all_text_in(simcore.report(page, out=tmp_path / "again", format="md"))
+    assert r"| Kinds of Node Candidate: Pure, Difficulty | 10\. | 8\. |" in again
+
+
+def test_the_workbench_opens_a_change_under_its_ruleset():
+    section = {"change": "fix.toml", "scenario": "refactor"}
+    assert address_of(section, {"rules": "sr5-book"}, ".").every("rules") == ["fix.toml"]
 
 
 def test_a_reader_is_never_told_what_to_type(build):
