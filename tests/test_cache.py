@@ -3,16 +3,22 @@
 import json
 import os
 import shutil
-from contextlib import closing
+import subprocess
+import sys
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 from support import cli
 
 import simcore
+from simcore.analyses.tune import knobs
 from simcore.engine.compile import compiler, processes
 from simcore.engine.compile.sources import source_of
-from simcore.request.catalog import find_scenario
+from simcore.engine.declare.records import packed
+from simcore.engine.declare.sweep import Sweep
+from simcore.request.catalog import find_scenario, scenarios, scenarios_named
+from simcore.request.question import check_question
 from simcore.support import store
 
 
@@ -71,3 +77,24 @@ def test_old_files_are_cleared_out_once_and_not_at_every_save(tmp_path):
 
     assert left_after_saving("first.progress") == {"first"}
     assert left_after_saving("second.progress") == {"first", "second", "old"}
+
+
+def test_a_scenario_is_found_without_importing_the_others():
+    for each in scenarios():
+        assert scenarios_named(each.name) == [own for own in scenarios() if own.name == each.name]
+    script = "import simcore, sys; simcore.odds('ransack', trials=9); print(*sys.modules)"
+    _, modules = (subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2))
+    assert "simcore.modern.scenarios.ransack" in modules
+    assert "simcore.classic" not in modules
+
+
+@pytest.mark.parametrize("rules", ["2057", "modern"])
+def test_a_changed_ruleset_shares_only_the_parts_that_are_unchanged(rules):
+    """`under` reuses what the first sweep has bound. A sweep made afresh is its slow twin."""
+    sweep = check_question("datasteal", {}, rules, None).sweeps[0]
+    every = knobs.chosen([sweep], {}, far=False) | knobs.chosen([sweep], {"hosts": "any"}, far=False)
+    for name, knob in list(every.items())[::3]:
+        ruleset = knobs.changed(sweep.ruleset, every, ((name, knob.values[-1]),))
+        with suppress(simcore.BadInput):
+            afresh = Sweep(sweep.scenario, ruleset, {})
+            assert packed(sweep.under(ruleset).cells[0]) == packed(afresh.cells[0]), name

@@ -82,9 +82,10 @@ def paired(name, before, after, chances, trials):
         )
         for bars in (histograms(before, counts), histograms(after, counts))
     ]
-    squares = counts @ (measure.of(after).astype(float) - measure.of(before)) ** 2
+    change = measure.of(after).astype(float) - measure.of(before)
+    sums, squares = ((counts @ change**power)[None, :, None] for power in (1, 2))
     columns = [Column(batch, np.arange(SAMPLES)) for batch in (0, 1)]
-    return Paired(played, np.full(SAMPLES, trials), squares[None, :, None], columns, [(0, 1)], [measure])
+    return Paired(played, np.full((2, SAMPLES), trials), sums, squares, columns, [(0, 1)], [measure])
 
 
 def apart(first, second):
@@ -235,3 +236,39 @@ def test_sobol_indices(tns, trials, seeds):
     for prefix, truth in (("", total), ("alone_", alone)):
         low, high = ends(tables, prefix)
         assert_covers(f"Sobol {prefix}index, TN {tns[0]}, {trials}", low, np.array(truth), high)
+
+
+def test_steps_that_get_trials_by_their_need_still_cover():
+    """Against exact odds. The first look decides who plays on, and its trials are kept."""
+    settings = {"pool": 9, "tn": 9, "opposing": 2, "opposing_tn": 11}
+    exact, covered, trials = by_step("exact", settings), [], set()
+    for seed in range(60):
+        table = by_step("simulate", settings, trials=30_000, seed=seed).loc[exact.index]
+        trials |= set(table["trials"])
+        for name, start in (("estimate", ""), ("difference", "difference_")):
+            covered.append((table[f"{start}low"] <= exact[name]) & (exact[name] <= table[f"{start}high"]))
+    assert min(trials) < 10_000 < max(trials) == 30_000
+    # The steps of one seed share their trials, so each step is judged by itself.
+    for each in (covered[::2], covered[1::2]):
+        assert np.sum(each, axis=0).min() >= stats.binom.ppf(1e-4, 60, 0.95)
+
+
+def by_step(method, settings, **how):
+    table = simcore.sensitivity("tn-test", settings, metrics="success", method=method, **how).table
+    return table.set_index(["setting", "value"])
+
+
+def test_no_step_is_less_sure_than_the_widest_with_all_the_trials():
+    """`compare` gives both sides all the trials, on the same streams."""
+    table = simcore.sensitivity("datasteal", rules="modern", rulings=True, trials=40_000).table
+    widths = table["difference_high"] - table["difference_low"]
+    widest = table.loc[widths.idxmax()]
+    alone = simcore.compare(
+        "datasteal",
+        rules="modern",
+        vary={widest["setting"]: [widest["base"], widest["value"]]},
+        metrics="success",
+        trials=40_000,
+    ).table.iloc[1]
+    assert widths.max() == pytest.approx(alone["difference_high"] - alone["difference_low"])
+    assert table["trials"].mean() < 25_000

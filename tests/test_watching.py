@@ -1,11 +1,13 @@
 """An observer sees a run grow and can stop it, and the final figures never depend on it."""
 
 import json
+import re
 import threading
 
 import pytest
 
 import simcore
+from simcore.support import progress_bar
 
 POOLS = {"pool": [10, 14, 18]}
 QUESTIONS = {
@@ -16,7 +18,7 @@ QUESTIONS = {
     "solve": lambda **how: simcore.solve("ransack", vary={"pool": "6..20"}, targets="success>=70%", **how),
     "sensitivity": lambda **how: simcore.sensitivity("ransack", trials=20_000, **how),
     "playbook": lambda **how: simcore.playbook("node-search", trials=20_000, **how),
-    "tune": lambda **how: simcore.tune("ransack", {"host": "hard"}, targets="success>=50%", trials=20_000, **how),
+    "tune": lambda **how: simcore.tune("ransack", {"host": "hard"}, targets="success>=95%", trials=20_000, **how),
     "audit": lambda **how: simcore.audit("ransack", trials=5_000, **how),
 }
 every_question = pytest.mark.parametrize("ask", QUESTIONS.values(), ids=list(QUESTIONS))
@@ -84,3 +86,64 @@ def test_a_cancelled_report_or_handout_writes_nothing(tmp_path):
 def test_a_function_is_not_taken_for_an_observer():
     with pytest.raises(simcore.BadInput, match=r"simcore\.Observer\(progress=print\)"):
         simcore.odds("ransack", observer=print)
+
+
+SEARCHES = {
+    "best play": lambda **how: simcore.odds("node-search", play="best", seed=27, **how),
+    "shop": lambda **how: simcore.shop("datasteal", rules="modern", **how),
+} | {name: QUESTIONS[name] for name in ("solve", "tune", "audit")}
+
+
+def stopping(stop):
+    """An observer that does so once, as soon as there is a best so far."""
+
+    def progress(tasks):
+        if any(each["best"] for each in tasks) and not stops:
+            stops.append(True)
+            stop(observer)
+
+    stops, observer = [], simcore.Observer(progress)
+    return observer
+
+
+def ctrl_c(_):
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("stop", [simcore.Observer.stop, ctrl_c])
+@pytest.mark.parametrize("ask", SEARCHES.values(), ids=list(SEARCHES))
+def test_a_stopped_search_gives_its_best_so_far_as_unconfirmed(ask, stop):
+    result = ask(observer=stopping(stop))
+    assert result.provenance["unconfirmed"]
+    for blocks in (result.screen(), result.blocks()):
+        assert blocks[0].text.startswith("Unconfirmed, since the search was stopped: ")
+    assert any("before the stop" in line for line in result.warning_lines())
+    assert (result.table["trials"] <= 5_000).all()
+
+
+def test_a_stopped_search_has_true_figures_and_is_not_taken_for_a_finished_one():
+    stopped = simcore.odds("node-search", play="best", seed=28, observer=stopping(simcore.Observer.stop))
+    again = simcore.odds("node-search", stopped.sweeps[0].choices[0], seed=28, trials=5_000)
+    assert stopped.table["estimate"].equals(again.table["estimate"])
+    whole = simcore.odds("node-search", play="best", seed=28, trials=5_000)
+    assert whole.sweeps[0].searched > stopped.sweeps[0].searched == 0
+    assert "unconfirmed" not in whole.provenance
+
+
+def test_a_stopped_tune_keeps_an_earlier_fix(tmp_path):
+    QUESTIONS["tune"](out=(file := tmp_path / "fix.toml"))
+    before = file.read_text()
+    QUESTIONS["tune"](out=file, observer=stopping(simcore.Observer.stop))
+    assert file.read_text() == before
+
+
+def test_with_no_search_a_stop_is_a_cancel():
+    with pytest.raises(simcore.Cancelled):
+        simcore.odds("ransack", trials=10**9, observer=stopping(simcore.Observer.stop))
+
+
+def test_a_log_is_told_how_far_a_search_is_and_its_best_so_far(monkeypatch, capsys):
+    for name in ("DELAY", "REDRAW_SECONDS", "LOG_SECONDS", "LOG_SHARE"):
+        monkeypatch.setattr(progress_bar, name, 0)
+    QUESTIONS["tune"]()
+    assert re.search(r"s\] Tuning: \d of 6 rounds.*So far: \w+ from \w+ to \w+", capsys.readouterr().err)

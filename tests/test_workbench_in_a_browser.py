@@ -276,8 +276,10 @@ def test_aims(bench):
     assert figures_in(bench.sentence())[0] == promised
 
     bench.page.goto(bench.address + "#/tune/datasteal?rules=sr3&targets=success>=99%")
-    expect(bench.page.locator(".progress small")).to_contain_text(" of ")
-    assert bench.press("Stop") == "Stopped before there was an answer."
+    expect(bench.page.locator(".progress small").first).to_contain_text(" of ")
+    expect(bench.page.locator(".progress")).to_contain_text("Best so far: ")
+    assert bench.press("Stop").startswith("Unconfirmed, since the search was stopped: ")
+    expect(bench.page.get_by_text("This is the best that was found before the stop")).to_be_visible()
 
     bench.open(MODERN)
     assert "start the search" in bench.press("Aim", "Tune the rules")

@@ -2,14 +2,15 @@
 
 import inspect
 from collections.abc import Callable
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from simcore.analyses.catalog import plan
 from simcore.analyses.declaring import Request
-from simcore.engine.run.journal import resumable
-from simcore.engine.run.options import options
+from simcore.engine.run import journal
+from simcore.engine.run.options import Options, options
 from simcore.house_rules.loading import explained
 from simcore.house_rules.rulesets import trusted_by, trusting
 from simcore.request.ahead import compiled_ahead, noting_sweeps
@@ -17,7 +18,9 @@ from simcore.request.arguments import Running, Trust
 from simcore.saved.packing import Pack, plain, replacing, with_text
 from simcore.saved.recipe import Recipe
 from simcore.support.files import seen, watching
-from simcore.support.progress import observed
+from simcore.support.progress import notice, observed, unless_stopped
+
+STOPPED_TRIALS = 5_000
 
 
 @cache
@@ -44,7 +47,7 @@ def function_of(analysis: type[Request]) -> Callable[..., Any]:
 
 
 @explained()
-@resumable()
+@journal.resumable()
 def recorded(analysis: type[Request], arguments: dict[str, Any], running: Any, folder: Path) -> Any:
     """Runs a request whose files are in `folder`, while they are being watched."""
     how = options(**running)
@@ -60,8 +63,17 @@ def recorded(analysis: type[Request], arguments: dict[str, Any], running: Any, f
                 sweep.notes += [note for note in typed.notes if note.public and note.discreet() not in told]
         request.check_running(running)
         with compiled_ahead((each, how) for each in sweeps):
-            result = run(how)
+            result = unless_stopped(partial(run, how), partial(_wound_up, run, how))
     if analysis.charts:
         pack = Pack(analysis.stored(arguments), folder, seen())
         result.recipe, result.renamed = Recipe.of(analysis.name(), pack, running), pack.renamed
+    return result
+
+
+def _wound_up(run: Callable[[Options], Any], how: Options) -> Any:
+    """What the searches had found, played on just enough fresh trials to show what it is."""
+    notice("Stopped. Playing the best so far.")
+    result = run(replace(how, trials=min(how.trials, STOPPED_TRIALS), precision=None, trials_given=True))
+    result.is_unconfirmed, result.provenance["unconfirmed"] = True, True
+    journal.keep()
     return result

@@ -13,7 +13,7 @@ from simcore.engine.declare.sweep import Sweep
 from simcore.engine.stats.intervals import Z
 from simcore.engine.stats.metrics import Measure
 from simcore.engine.stats.rows import Tabular
-from simcore.reporting.blocks import Block, Note
+from simcore.reporting.blocks import Block, Lead, Note
 from simcore.reporting.chart import Chart
 from simcore.reporting.screen import Glance, one_screen
 from simcore.saved.results import Shown
@@ -23,6 +23,12 @@ from simcore.support.files import word
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+_STOPPED = Note(
+    "This is the best that was found before the stop, on few trials. What the search had not reached is left as it "
+    "was, so a full search may well do better.",
+    "warning",
+)
 
 
 class Advice(NamedTuple):
@@ -41,6 +47,8 @@ class Answer(Tabular, Shown):
     charts: ClassVar[tuple[str, ...]] = ("auto",)
     imprecise_rows: ClassVar[str] = ""
     """Those that `widest_error` leaves out, in words."""
+    is_unconfirmed = False
+    """Its search was stopped."""
 
     if TYPE_CHECKING:
 
@@ -56,11 +64,17 @@ class Answer(Tabular, Shown):
         """Its words: what an answer on one screen cannot do without, or else the `whole` of them."""
 
     def blocks(self) -> list[Block]:
-        return self.glance(whole=True).with_assumptions()
+        return self._marked(self.glance(whole=True).with_assumptions())
 
     def screen(self, how: str = ".all()") -> list[Block]:
         """`how` is what the user types to see the rest."""
-        return one_screen(self.glance(), how)
+        return self._marked(one_screen(self.glance(), how))
+
+    def _marked(self, blocks: list[Block]) -> list[Block]:
+        lead, *rest = blocks
+        if self.is_unconfirmed and isinstance(lead, Lead):
+            return [Lead(f"Unconfirmed, since the search was stopped: {lead.text}"), _STOPPED, *rest]
+        return blocks
 
     def advice(self) -> list[Advice]:
         """The best comes first."""
@@ -68,7 +82,7 @@ class Answer(Tabular, Shown):
 
     def warning_lines(self) -> list[str]:
         """What a reader of the bare table must not miss."""
-        notes = (each for each in self.glance().blocks if isinstance(each, Note))
+        notes = (each for each in self._marked(self.glance().blocks) if isinstance(each, Note))
         return [each.text for each in notes if each.kind in ("no effect", "warning", "assumption")]
 
     @abstractmethod

@@ -124,4 +124,4 @@ def main() -> None:
         sys.exit(error.exit_code)
     except click.Abort:
         click.echo("Interrupted.", err=True)
-        os._exit(130)  # An ordinary exit would wait for a thread that is still compiling.
+        os._exit(shared.INTERRUPTED)  # An ordinary exit would wait for a thread that is still compiling.

@@ -1,6 +1,7 @@
 """The arguments, options and output formats that commands share."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from simcore.engine.stats.rows import Rows
     from simcore.reporting.blocks import Block
 
+INTERRUPTED = 130
+"""The status of a command that Ctrl-C has ended."""
 Decorator = Callable[[Any], Any]
 
 
@@ -118,6 +121,8 @@ def emit(run: Callable[[], Any], format: str, plot: str | None, save: str | None
             click.echo(warning, err=True)
     if failures:
         raise BadInput("\n".join(failures))
+    if getattr(result, "is_unconfirmed", False):
+        sys.exit(INTERRUPTED)
 
 
 def _check_outputs(plot: str | None, save: str | None) -> None:

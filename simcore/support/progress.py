@@ -1,20 +1,23 @@
 """Tells whoever watches a command how it is going, and lets them stop it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from simcore.support.errors import BadInput, Cancelled
 from simcore.support.progress_bar import ProgressBar
+
+T = TypeVar("T")
 
 
 @dataclass
 class Observer:
     """Watches a command, in place of the progress bar. Its functions get plain data, on the thread that called simcore.
 
-    `progress` gets the tasks under way, the outermost first, each with its `title`, `done`, `total` and `unit`.
+    `progress` gets the tasks under way, the outermost first, each with its `title`, `done`, `total` and `unit`, and
+    any `best` that it has so far, in words.
     `notice` gets a line of text. `figures` gets a sweep's figures so far, which are worked out only if it is given.
     """
 
@@ -22,10 +25,17 @@ class Observer:
     notice: Callable[[str], object] | None = None
     figures: Callable[[dict[str, Any]], object] | None = None
     cancelled: bool = False
+    stopped: bool = False
+    bests: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    """What each search of the latest command had found."""
 
     def cancel(self) -> None:
         """Has the command raise Cancelled. Any thread may call this, and so may the observer's own functions."""
         self.cancelled = True
+
+    def stop(self) -> None:
+        """Has a search answer with its best so far, marked as unconfirmed. With nothing found, this is `cancel`."""
+        self.stopped = True
 
 
 @dataclass
@@ -34,6 +44,11 @@ class Task:
     total: int
     unit: str
     done: int = 0
+    best: str = ""
+
+    def found(self, search: Hashable, best: object, in_words: str) -> None:
+        """If the command is stopped, that `search` gets this back from `best_so_far`."""
+        self.best, observer_in_force().bests[search] = in_words, best
 
     def advance(self, more: int = 1) -> None:
         self.done += more
@@ -42,6 +57,7 @@ class Task:
 
 _observer: ContextVar[Observer | None] = ContextVar("observer", default=None)
 _tasks: ContextVar[tuple[Task, ...]] = ContextVar("tasks", default=())
+_winding_up = ContextVar("winding up", default=False)
 
 
 @contextmanager
@@ -49,9 +65,10 @@ def observed(observer: Observer | None) -> Iterator[None]:
     """Puts an observer in force. With none it keeps the present one, or else shows the progress bar."""
     if not isinstance(observer, Observer | None):
         raise BadInput("observer must be a simcore.Observer, such as simcore.Observer(progress=print).")
-    token = _observer.set(observer or _current())
+    token = _observer.set(observer or observer_in_force())
     try:
-        _stop_if_cancelled()
+        if observer_in_force().cancelled:
+            raise Cancelled
         yield
     finally:
         _observer.reset(token)
@@ -74,6 +91,35 @@ def task(title: str, total: int, unit: str) -> Iterator[Task]:
             _show_tasks()
 
 
+def unless_stopped(work: Callable[[], T], wind_up: Callable[[], T]) -> T:
+    """After Ctrl-C or the observer's `stop`, it winds up instead, if any search has found something."""
+    observer = observer_in_force()
+    if not observer.stopped:
+        observer.bests.clear()
+    try:
+        return work()
+    except (Cancelled, KeyboardInterrupt):
+        if observer.cancelled or not observer.bests:
+            raise
+    finally:
+        observer.stopped = False
+    token = _winding_up.set(True)
+    try:
+        return wind_up()
+    finally:
+        _winding_up.reset(token)
+
+
+def is_winding_up() -> bool:
+    """If so, a search does not search, and gives its `best_so_far`."""
+    return _winding_up.get()
+
+
+def best_so_far(search: Hashable, otherwise: T) -> T:
+    best: T = observer_in_force().bests.get(search, otherwise)
+    return best
+
+
 def check_in() -> None:
     """Long work calls this often, so that even an observer with no thread of its own can cancel."""
     _show_tasks()
@@ -81,30 +127,30 @@ def check_in() -> None:
 
 
 def notice(text: str) -> None:
-    if show := _current().notice:
+    if show := observer_in_force().notice:
         show(text)
 
 
 def wants_figures() -> bool:
-    return _current().figures is not None
+    return observer_in_force().figures is not None
 
 
 def show_figures(work_out: Callable[[], dict[str, Any]]) -> None:
-    if show := _current().figures:
+    if show := observer_in_force().figures:
         show(work_out())
         _stop_if_cancelled()
 
 
 def _show_tasks() -> None:
-    if show := _current().progress:
+    if show := observer_in_force().progress:
         # A search may overspend a little.
         show([vars(each) | {"done": min(each.done, each.total)} for each in _tasks.get()])
 
 
 def _stop_if_cancelled() -> None:
-    if _current().cancelled:
+    if observer_in_force().cancelled or observer_in_force().stopped:
         raise Cancelled
 
 
-def _current() -> Observer:
+def observer_in_force() -> Observer:
     return _observer.get() or Observer((bar := ProgressBar()).show, bar.write)

@@ -12,6 +12,7 @@ import time
 import traceback
 from collections.abc import Callable, Generator, Iterator
 from contextlib import nullcontext
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
@@ -31,6 +32,7 @@ from simcore.workbench.situation import Situation, carried
 OPENING = "#/odds/datasteal?decker=street&host=average&rules=2057"
 PROGRESS_SECONDS = 0.1
 Reply = Callable[[str], object]
+_wording = ContextVar[Callable[[str], str]]("wording", default=str)
 _EDITORS: dict[str, Callable[[Situation], dict[str, Any]]] = {
     "hosts": partial(sheets.editor, kind=HOSTS),
     "deckers": partial(sheets.editor, kind=DECKERS),
@@ -44,9 +46,10 @@ def start(folder: Folder) -> dict[str, Any]:
     return {"views": views.views(), "address": str(reports.latest(folder) or OPENING)}
 
 
-def ask(folder: Folder, address: Address, held: bool = False) -> Iterator[dict[str, Any]]:
-    """One that is `held` only fills the form."""
+def ask(folder: Folder, address: Address, held: bool = False, stopped: bool = False) -> Iterator[dict[str, Any]]:
+    """One that is `held` only fills the form. One that is `stopped` gives the best that was found when last asked."""
     situation = Situation(address, folder)
+    _wording.set(situation.wording.prose)
     yield {"form": form(situation)}
     if address.view in _EDITORS:
         yield {"editor": _EDITORS[address.view](situation)}
@@ -57,7 +60,7 @@ def ask(folder: Folder, address: Address, held: bool = False) -> Iterator[dict[s
             raise error
         own = list(view_cards.cards(situation))
         yield {"cards": [each.name for each in own]}
-        for card in cards.played(situation, [] if held else own):
+        for card in cards.wound_up(situation, own[0]) if stopped else cards.played(situation, [] if held else own):
             yield {"card": card}
     except BadInput as error:
         raise BadInput(situation.wording.prose(str(error)), setting=error.setting) from None
@@ -133,7 +136,7 @@ def watcher(reply: Reply, is_unwanted: Callable[[], bool] = lambda: False) -> Ob
             observer.cancel()
         elif time.monotonic() >= due and tasks:
             due = time.monotonic() + PROGRESS_SECONDS
-            reply(json.dumps({"progress": tasks}))
+            reply(json.dumps({"progress": [each | {"best": _wording.get()(each["best"])} for each in tasks]}))
 
     observer = Observer(progress, lambda text: reply(json.dumps({"notice": text})))
     return observer

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from simcore.analyses.audit import dominant, dominated, purchases, upgrades, walls
-from simcore.analyses.audit.findings import DOMINATED, KINDS, Finding, Survey
+from simcore.analyses.audit.findings import DOMINATED, KINDS, Finding, Survey, Suspect
 from simcore.analyses.shop.trips import Errand
 from simcore.engine.choose.choices import Menu
 from simcore.engine.choose.contest import Aim
@@ -17,9 +17,11 @@ from simcore.engine.stats.estimates import provenance_of
 from simcore.engine.stats.intervals import z_for
 from simcore.reporting.digits import typed
 from simcore.support import progress
+from simcore.support.plurals import counted
 from simcore.support.shell import command_line
 
 DEFAULT_TRIALS = 50_000
+SEARCH = "audit"
 COLUMNS = [
     *("kind", "scenario", "setting", "value", "against", "situation", "rules", "metric", "estimate", "low", "high"),
     *("trials", "method", "difference", "difference_low", "difference_high", "command"),
@@ -38,22 +40,43 @@ class AuditedScenario(NamedTuple):
 class AuditSearch:
     def __init__(self, audited: Sequence[AuditedScenario], plays_best: bool, options: Options) -> None:
         self.options = options.by_default(DEFAULT_TRIALS)
-        self.surveys = [Survey(each.sweep, each.aim, plays_best, self.options) for each in audited]
+        self.surveys: list[Survey]
+        suspects: list[Suspect]
+        found: list[list[Finding]]
+        if progress.is_winding_up() and (so_far := progress.best_so_far(SEARCH, None)):
+            self.surveys, suspects, found = map(list, so_far)
+            for survey in self.surveys:
+                survey.thorough = self.options
+        else:
+            self.surveys, suspects, found = [], [], []
+            self._search(audited, plays_best, suspects, found)
         self.sweeps = sweeps = [survey.sweep for survey in self.surveys]
-        self._typed = {sweep: each.rules for sweep, each in zip(sweeps, audited, strict=True)}
-        suspects, found = [], list[Finding]()
-        with progress.task("Searching", len(sweeps), "scenarios") as task:
-            for survey, own in zip(self.surveys, audited, strict=True):
-                suspects += [each for kind in (walls, dominant, dominated, upgrades) for each in kind.suspects(survey)]
-                suspects += purchases.suspects(survey, own.errand)
-                task.advance()
+        self._typed = {sweep: each.rules for sweep, each in zip(sweeps, audited, strict=False)}
         self.cells = sum(survey.cells for survey in self.surveys)
         # Only the fresh trials can make a finding, so only their comparisons need allowing for.
         self.comparisons = sum(suspect.comparisons for suspect in suspects)
         with progress.task("Confirming", len(suspects), "suspects") as task:
-            for suspect in suspects:
-                found += suspect.confirm(z_for(self.comparisons))
+            for suspect in suspects[len(found) :]:
+                found.append(list(suspect.confirm(z_for(self.comparisons))))
+                task.best = counted(sum(map(len, found)), "finding")
                 task.advance()
+        self._tabulate([each for own in found for each in own])
+
+    def _search(
+        self, audited: Sequence[AuditedScenario], plays_best: bool, suspects: list[Suspect], found: list[list[Finding]]
+    ) -> None:
+        """`found` will hold the findings for each suspect. A stopped audit goes on from both lists as they stand."""
+        with progress.task("Searching", len(audited), "scenarios") as task:
+            for own in audited:
+                self.surveys.append(survey := Survey(own.sweep, own.aim, plays_best, self.options))
+                for kind in (walls, dominant, dominated, upgrades):
+                    suspects += list(kind.suspects(survey))
+                    task.found(SEARCH, (self.surveys, suspects, found), counted(len(suspects), "suspect"))
+                suspects += purchases.suspects(survey, own.errand)
+                task.advance()
+
+    def _tabulate(self, found: list[Finding]) -> None:
+        sweeps = self.sweeps
         whole = {(each.sweep, each.kind) for each in found if not each.setting}
         found = [each for each in found if not each.setting or (each.sweep, each.kind) not in whole]
         self.findings = sorted(found, key=lambda each: KINDS.index(each.kind))

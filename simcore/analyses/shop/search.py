@@ -48,15 +48,28 @@ class BasketSearch:
 
     def found(self) -> Found:
         purse, leaders = self._catalogue.purse, [NOTHING]
+        name = "shop", self._catalogue.job, repr(self._catalogue.given)
+        if progress.is_winding_up():
+            return progress.best_so_far(name, Found(NOTHING, {}, [], []))
+
+        def note(found: Found) -> Found:
+            offers = self._catalogue.bill(found.best).offers.values()
+            task.found(name, found, ", ".join(each.title for each in offers) or "buy nothing")
+            return found
+
         with progress.task("Shopping", ROUNDS + 3, "rounds") as task:
-            for start in self._starts(singles := self._survey(NOTHING, 2 * SURVEY)):
+            bargains = self._bargains(singles := self._survey(NOTHING, 2 * SURVEY))
+            note(Found(NOTHING, {}, [], bargains))
+            for start in self._starts(singles):
                 self._survey(start)
             task.advance()
             for _ in range(ROUNDS):
                 leaders = self._raced([*leaders, *self._guesses(purse)], RACE)[:CARRIED_OVER]
+                note(Found(leaders[0], {}, [], bargains))
                 self._survey(next((each for each in leaders[:3] if each not in self._effects), leaders[0]))
                 task.advance()
             best = self._trimmed(self._raced([*leaders, *self._guesses(purse)], FINAL)[0])
+            note(Found(best, {}, [], bargains))
             losses = {
                 ware: min(each.gain for each in own if not each.offer) for ware, own in self._survey(best).moves.items()
             }
@@ -66,7 +79,7 @@ class BasketSearch:
             currency = "nuyen" if purse.nuyen else "karma"
             smaller = (purse._replace(**{currency: int(each * getattr(purse, currency))}) for each in SMALLER_PURSES)
             cheaper = [self._best_for(each, SIDE_RACE) for each in smaller]
-        return Found(best, without, cheaper, self._bargains(singles))
+            return note(Found(best, without, cheaper, bargains))
 
     def _starts(self, singles: Effects) -> list[Basket]:
         """Some new decks; and a little more of everything, since two points may do what neither does alone."""

@@ -98,11 +98,17 @@ class _Race:
         self._final, self.full_sweep = exact, 0
         if exact.all():
             self._show(options)
-        else:
-            with progress.task("Solving", len(HEATS) + 1, "heats") as task:
-                self._run(options, task)
+            return
+        self._name = "solve", sweep.ruleset
+        with progress.task("Solving", len(HEATS) + 1, "heats") as self._task:
+            if not progress.is_winding_up():
+                self._run(options)
+            elif stopped := progress.best_so_far(self._name, None):
+                self.result, self.played = stopped
+            else:
+                self._play(~exact, np.array(FEWEST_TRIALS), options)
 
-    def _run(self, options: Options, task: progress.Task) -> None:
+    def _run(self, options: Options) -> None:
         racing = ~self._final
         due = trials_due(self._runner, racing, self._goal.measures, options)
         self.full_sweep = int(due.sum())
@@ -111,19 +117,26 @@ class _Race:
             if (due * racing).max() // divisor >= FEWEST_TRIALS:
                 self._play(racing, np.maximum(due // divisor, FEWEST_TRIALS), heat(options, Stream.SOLVE, number))
                 racing &= self._by_cell(self._contenders(self.standing(z)))
-            task.advance()
+            self._task.advance()
         # The final is on the user's seed, which no heat has seen, so luck that got a candidate there does not count.
         while (racing := (racing | self._by_cell(self.standing().leaders())) & ~self._final).any():
             self._play(racing, due[racing].max(), options)
             self._final = self._final | racing
-        task.advance()
+        self._task.advance()
 
     def _play(self, cells: Mask, trials: Ints, options: Options) -> None:
         stage = sample(self._runner, cells * trials, options.seed)
         stage.histograms.take(self.result.histograms, ~cells)
         self.result = replace(stage, trials=np.where(cells, trials, self.result.trials)).of(self._sweep)
         self.played += int(stage.trials.sum())
+        self._task.found(self._name, (self.result, self.played), self._leader())
         self._show(options)
+
+    def _leader(self) -> str:
+        leaders = np.flatnonzero(self.standing().leaders()).tolist()
+        if not leaders:
+            return "nothing meets the targets"
+        return " ".join(f"{path}={value}" for path, value in values_at(self._sweep.axes, leaders[0]).items())
 
     def _show(self, options: Options) -> None:
         show_so_far(lambda: Estimates([self.result], self._sweep.scenario.outcome, self._goal.measures, options))

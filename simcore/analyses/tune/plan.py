@@ -17,7 +17,7 @@ from simcore.reporting.screen import Glance
 from simcore.request.arguments import File, listed
 from simcore.support.errors import BadInput
 from simcore.support.files import write_or_rescue
-from simcore.support.progress import notice
+from simcore.support.progress import is_winding_up, notice
 
 DEFAULT_CHANGES, MOST_CHANGES = 5, 12
 MOST_FIGURES = 1000
@@ -50,7 +50,8 @@ class TuneResult(Tuning, Answer):
             raise BadInput(f"{file} holds an earlier fix, and this is none. Choose another name.")
         changes = [(self.knobs[name], value) for name, value in own.changes.items()]
         given = None if self.cases[0].title else self.cases[0].sweep  # A study's sections keep their own settings.
-        ruleset_file.write(Path(file), self.source.base, words.about(self, own), changes, given)
+        about = words.about(self, own) + (" (unconfirmed: the search was stopped)" if self.is_unconfirmed else "")
+        ruleset_file.write(Path(file), self.source.base, about, changes, given)
         return Path(file)
 
 
@@ -72,8 +73,10 @@ def plan(request: Tune, folder: Path) -> Callable[[Options], TuneResult]:
 
     def run(options: Options) -> TuneResult:
         result = TuneResult(source.cases, vary, most, options.by_default(DEFAULT_TRIALS))
-        result.source = source
-        if request.out is not None and _would_lose(Path(request.out), result.fixes[0]):
+        result.source, result.is_unconfirmed = source, is_winding_up()
+        if request.out is not None and is_winding_up() and Path(request.out).exists():
+            notice(f"The search was stopped, so {request.out} stays as it was.")
+        elif request.out is not None and _would_lose(Path(request.out), result.fixes[0]):
             notice(f"There is no fix to write, so {request.out} stays as it was.")
         elif request.out is not None:
             write_or_rescue(Path(request.out), result.write)

@@ -4,7 +4,6 @@ Sums of dice are near normal, so effects on a chance add up well enough on the p
 log-like one. A guess only decides what is played next: no figure that is reported comes from here.
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import combinations
@@ -26,8 +25,9 @@ MOST_GUESSES, EACH_SET = 1500, 3
 
 Effects = dict[tuple[str, Any], Floats]
 """For a knob and a value, the shift from the knob's base value."""
-# Not SciPy's, which is slow to import and more than a published page can hold.
-_erfc, _normal_scores = (np.vectorize(each, otypes=[float]) for each in (math.erfc, NormalDist().inv_cdf))
+# Not SciPy's, which is slow to import and more than a published page can hold. A guess needs no more than a table.
+_SCORES = np.linspace(-7, 7, 1401)
+_CHANCES = np.array([NormalDist().cdf(each) for each in _SCORES])
 
 
 def loss(slack: Floats) -> Floats:
@@ -58,10 +58,10 @@ class Predictor:
     def _additive(self, changes: Changes) -> Floats:
         values = np.concatenate([odds.value.ravel() for odds in self._trial_set.outcome(changes).odds])
         chances = np.clip(values, self._edge, 1 - self._edge)
-        return np.where(self._chances, _normal_scores(np.where(self._chances, chances, 0.5)), np.arcsinh(values))
+        return np.where(self._chances, np.interp(chances, _CHANCES, _SCORES), np.arcsinh(values))
 
     def _loss(self, additive: Floats) -> Floats:
-        values = _erfc(-additive / math.sqrt(2)) / 2
+        values = np.interp(additive, _SCORES, _CHANCES)
         values[:, ~self._chances] = np.sinh(additive[:, ~self._chances].clip(-40, 40))
         starts = np.cumsum([cells * columns for cells, columns in self._shapes[:-1]], dtype=int)
         slacks = []

@@ -27,6 +27,8 @@ from simcore.analyses.tune.trial_sets import MARGIN, CaseSet, TrialSet
 from simcore.engine.run.heats import Stream, heat
 from simcore.engine.run.options import Options
 from simcore.engine.stats.intervals import z_for
+from simcore.reporting.digits import joined
+from simcore.reporting.name_text import change_words
 from simcore.support import progress
 
 MOST_FIXES = 3
@@ -40,6 +42,9 @@ CAUTION = 1.5
 OTHER_MISSES = 0.5
 WORTH_A_CHANGE = 0.005, 0.05
 """Short of a fix, one more change has to gain half a point, and a twentieth of what is missing."""
+
+
+SEARCH = "tune"
 
 
 class Found(NamedTuple):
@@ -56,7 +61,7 @@ class FixSearch:
         self._case_set, self._knobs, self._most = case_set, case_set.knobs, min(most, len(case_set.knobs))
         cells = sum(len(case.sweep.cells) for case in case_set.cases)
         trials = max(options.trials // (4 * cells), min(FEWEST_TRIALS, options.trials // 4), 1)
-        self._rough = TrialSet(case_set, heat(options, Stream.TUNE_ROUGH, number, trials=trials), 2)
+        self._rough = TrialSet(case_set, heat(options, Stream.TUNE_ROUGH, number, trials=trials), 2, is_rough=True)
         self._careful = TrialSet(case_set, heat(options, Stream.TUNE_CAREFUL, number, trials=HEAT_GROWTH * trials), 1)
         sure = z_for(sum(case.comparisons for case in case_set.cases)) + CAUTION
         self.final = TrialSet(case_set, heat(options, Stream.TUNE_FINAL, number), sure)
@@ -71,17 +76,17 @@ class FixSearch:
     def found(self) -> Found:
         if self._holds(()):
             return Found([()], [])
-        with progress.task("Tuning", 1 + self._most, "rounds") as task:
+        with progress.task("Tuning", 1 + self._most, "rounds") as self._task:
             self._play([()])
             self._effects = self._measured((), awake := self._awake(()))
             self._idle = set(awake) - {name for name, _ in self._effects}
-            task.advance()
+            self._task.advance()
             for count in range(1, self._most + 1):
                 # Past the first fix it looks one change further, for others to choose from.
                 if len(self._fixes) >= MOST_FIXES or (self._fixes and count > len(self._fixes[0]) + 1):
                     break
                 self._explore(count)
-                task.advance()
+                self._task.advance()
         return Found(self._fixes, []) if self._fixes else self._nearest()
 
     def _explore(self, count: int) -> None:
@@ -100,8 +105,21 @@ class FixSearch:
         self._settle(count)
 
     def _play(self, wanted: Iterable[Changes]) -> None:
-        for changes in self._rough.play([each for each in wanted if each not in self._scores]):
-            self._scores[changes] = float(loss(self._rough.slack(changes))) + SIZE_WEIGHT * self._size(changes)
+        new, batch = [each for each in dict.fromkeys(wanted) if each not in self._scores], self._rough.batch
+        with progress.task("Trying changes", len(new), "rulesets") as task:
+            for start in range(0, len(new), batch):
+                for changes in self._rough.play(own := new[start : start + batch]):
+                    self._scores[changes] = float(loss(self._rough.slack(changes))) + SIZE_WEIGHT * self._size(changes)
+                self._note_best()
+                task.advance(len(own))
+
+    def _note_best(self) -> None:
+        best = self._fixes[0] if self._fixes else min(self._scores, key=self._scores.__getitem__)
+        words = joined([change_words(f"rules.{name}", self._knobs[name].base, value) for name, value in best], 12)
+        miss = 0 if self._fixes else -self._rough.slack(best).min()
+        how = f"misses by about {miss:.1%}" if miss > 0 else "meets the targets" if self._fixes else "may be a fix"
+        found = Found(self._fixes, []) if self._fixes else Found([], [best])
+        self._task.found(SEARCH, (found, self._case_set), f"{words or 'no change'}, which {how}")
 
     def _size(self, changes: Changes) -> float:
         return sum(self._knobs[name].size(value) for name, value in changes)
@@ -191,6 +209,7 @@ class FixSearch:
                 if self._holds(changes):
                     self._fixes = sorted([*self._fixes, self._shrunk(changes)], key=self._rank)
                     self._fixes = varied([each for each in self._fixes if self._is_new(names_in(each))], MOST_FIXES, 1)
+                    self._note_best()
                 else:
                     failures[len(changes)] += 1
             self._settled.add(changes)

@@ -1,7 +1,7 @@
 """Plays changed rulesets in every cell, all on the same trials."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ MARGIN = 0.01
 """The search aims this far inside each target, since a fix has to be clearly inside."""
 LOOKS, FEWEST_TRIALS = (64, 16, 4), 250
 """A cell plays its trials divided by each of these, and stops as soon as it is safely inside its targets."""
+TELLING_TRIALS = 1000
+"""A change that alters none of so many trials does too little there to steer by."""
 MORE_CUT_SHORT = 0.01
 """A change that stops this many more trials at a cap has hidden their endings, and is no fix."""
 
@@ -121,8 +123,12 @@ class ChangedOdds(NamedTuple):
 class TrialSet:
     """One set of trials, on which any number of changes are played. Intervals are `z` standard errors wide."""
 
-    def __init__(self, case_set: CaseSet, options: Options, z: float) -> None:
+    def __init__(self, case_set: CaseSet, options: Options, z: float, *, is_rough: bool = False) -> None:
+        """In a rough one, a cell whose first trials go just as an earlier cell's did takes that one's figures."""
         self.case_set, self.options, self._z = case_set, options, z
+        self._earlier: dict[Hashable, Floats] | None = {} if is_rough else None
+        self.batch = max(BATCH_CELLS // sum(len(case.sweep) for case in case_set.cases), 1)
+        """The rulesets that are played at once."""
         self.seen: dict[Changes, ChangedOdds | None] = {}
         self.cases = [
             case.aiming_for(self._likeness(case.like, other)) if case.like and other else case
@@ -137,8 +143,7 @@ class TrialSet:
 
     def play(self, wanted: Sequence[Changes]) -> list[Changes]:
         """Returns those that can be played, and hide no endings."""
-        new = [each for each in dict.fromkeys(wanted) if each not in self.seen]
-        batch = max(BATCH_CELLS // sum(len(case.sweep) for case in self.cases), 1)
+        new, batch = [each for each in dict.fromkeys(wanted) if each not in self.seen], self.batch
         for start in range(0, len(new), batch):
             self.seen |= dict.fromkeys(new[start : start + batch])
             allowed = {each: own for each in new[start : start + batch] if (own := self.case_set.sweeps(each))}
@@ -191,37 +196,59 @@ class TrialSet:
         self, sweep: Sweep, groups: list[Group], wanted: list[Measure], aim: Aim | None, judge: Case | None
     ) -> list[tuple[Estimate, float]]:
         """For each group of cells, its figures and the largest share of trials that was cut short."""
-        cells = Assorted(cell for group in groups for _, cell in group)
-        counted = formulas_of([*wanted, aim.measure] if aim else wanted)
-        with Runner(sweep.scenario, cells, self.options, counted) as runner:
+        cells, seed = Assorted(cell for group in groups for _, cell in group), self.options.seed
+        by_group, starts = partial(_by_group, size=len(sweep), groups=groups), list[Hashable]()
+        with Runner(
+            sweep.scenario, cells, self.options, formulas_of([*wanted, aim.measure] if aim else wanted)
+        ) as runner:
             exact, played = exact_where_due(runner, self.options)
             due = trials_due(runner, ~exact, wanted, self.options)
-            for look in (end for each in LOOKS if (end := due.max(initial=0) // each) >= FEWEST_TRIALS):
+            for look in [end for each in LOOKS if (end := due.max(initial=0) // each) >= FEWEST_TRIALS]:
+                played = play_on(runner, played, np.minimum(due, look), seed)
                 if judge:
-                    played = play_on(runner, played, np.minimum(due, look), self.options.seed)
-                    figures = self._figures(played, len(sweep), groups, wanted, aim)
-                    settled = (judge.is_settled(odds, MARGIN) for odds, _ in figures)
+                    settled = (
+                        judge.is_settled(odds, MARGIN) for odds, _ in by_group(self._figures(played, wanted, aim))
+                    )
                     stops = [own[at] for own, group in zip(settled, groups, strict=True) for at, _ in group]
                     due = np.where(stops, played.trials, due)
-            played = play_on(runner, played, due, self.options.seed)
+                if self._earlier is not None and look >= TELLING_TRIALS and not starts:
+                    places = (at for group in groups for at, _ in group)
+                    starts = [(sweep, *wanted, *each) for each in zip(places, _fingerprints(played), strict=True)]
+                    due = np.where([each in self._earlier for each in starts], played.trials, due)
+            played = play_on(runner, played, due, seed)
         self.case_set.played += int(played.trials.sum())
-        return self._figures(played, len(sweep), groups, wanted, aim)
+        figures = self._figures(played, wanted, aim)
+        if self._earlier is not None and starts:
+            figures = np.array([self._earlier.setdefault(*each) for each in zip(starts, figures, strict=True)])
+        return by_group(figures)
 
-    def _figures(
-        self, played: Played, size: int, groups: list[Group], wanted: list[Measure], aim: Aim | None
-    ) -> list[tuple[Estimate, float]]:
-        figures = np.stack([played.estimate(each, self._z) for each in wanted], axis=-1)
+    def _figures(self, played: Played, wanted: list[Measure], aim: Aim | None) -> Floats:
+        """A row for each cell: its merit as a way to play, its share cut short, and the parts of each estimate."""
         stopped = sum((played.estimate(each).value for each in played.warnings), np.zeros(len(played.trials)))
         merit = np.nan_to_num(aim.sign * played.estimate(aim.measure).value, nan=-np.inf) if aim else -stopped
-        found, start = [], 0
-        for group in groups:
-            rising = start + np.argsort(merit[start : start + len(group)], kind="stable")
-            best = {group[each - start][0]: each for each in rising.tolist()}
-            grid = np.full((3, size, len(wanted)), np.nan)
-            grid[:, list(best)] = figures[:, list(best.values())]
-            found.append((Estimate(*grid), float(stopped[list(best.values())].max())))
-            start += len(group)
-        return found
+        return np.column_stack([merit, stopped, *(part for each in wanted for part in played.estimate(each, self._z))])
+
+
+def _by_group(figures: Floats, size: int, groups: list[Group]) -> list[tuple[Estimate, float]]:
+    """Each combination has the figures of its best way to play."""
+    found = []
+    for group, rows in zip(groups, np.split(figures, np.cumsum(list(map(len, groups)))[:-1]), strict=True):
+        best = {group[each][0]: each for each in np.argsort(rows[:, 0], kind="stable").tolist()}
+        rows, grid = rows[list(best.values())], np.full((size, (figures.shape[1] - 2) // 3, 3), np.nan)
+        grid[list(best)] = rows[:, 2:].reshape(len(rows), -1, 3)
+        found.append((Estimate(*grid.transpose(2, 0, 1)), float(rows[:, 1].max())))
+    return found
+
+
+def _fingerprints(played: Played) -> list[bytes]:
+    """Each cell's trials, and its totals of every metric and of their squares."""
+    every, cells = [played.bars(name) for name in played.histograms.names], len(played.trials)
+    totals = (
+        np.bincount(own.cells, own.weights * own.values.astype(float) ** power, cells)
+        for own in every
+        for power in (1, 2)
+    )
+    return [row.tobytes() for row in np.column_stack([played.trials, *totals])]
 
 
 def _own_cells(sweep: Sweep) -> Iterator[tuple[int, Settings]]:

@@ -10,7 +10,7 @@ import numpy as np
 from simcore.analyses.tune import knobs
 from simcore.analyses.tune.goals import AS_ESTIMATED, AT_BEST, AT_WORST, Case, Niche
 from simcore.analyses.tune.knobs import Changes
-from simcore.analyses.tune.search import FixSearch, Found
+from simcore.analyses.tune.search import SEARCH, FixSearch, Found
 from simcore.analyses.tune.trial_sets import CaseSet
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import Options
@@ -20,6 +20,7 @@ from simcore.engine.stats.metrics import Measure
 from simcore.engine.stats.played import run
 from simcore.engine.stats.rows import Rows, Tabular
 from simcore.engine.stats.targets import Target
+from simcore.support import progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -131,6 +132,10 @@ class Tuning(Tabular):
 
     def _found(self) -> Found:
         """Among modest changes, or failing that among drastic ones."""
+        if progress.is_winding_up():
+            found, then = progress.best_so_far(SEARCH, (Found([], [()]), self._case_set))
+            self._case_set.knobs, self._case_set.tried, self._modest = then.knobs, then.tried, then.knobs
+            return found
         found, self._modest = self._searched(far=False), self._case_set.knobs
         if found.fixes or self._modest == knobs.chosen(self._case_set.every_sweep(), self.vary, far=True):
             return found

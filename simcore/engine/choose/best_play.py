@@ -85,10 +85,12 @@ class BestPlay(Sweep):
             how, aim = self._options, self.aim
             cell = digest(repr((self.ruleset.values, given)).encode() + packed(self.ordinary.cell(situation)))
             key = self.scenario, cell, aim.measure.name, aim.sign, self._effort, how.seed, how.workers, id(how.executor)
-            if key not in _searches:
+            if (found := _searches.get(key)) is None:
                 search = PlaySearch(self.ordinary, situation, aim, Effort(self._effort), how)
-                _searches[key] = search.best(Choices()), search.played
-            self._known[given], played = _searches[key]
+                found = search.best(Choices(), key), search.played
+            if not progress.is_winding_up():
+                _searches[key] = found
+            self._known[given], played = found
             self.searched += played
             if len(_searches) > MOST_REMEMBERED:
                 del _searches[next(iter(_searches))]
@@ -106,7 +108,8 @@ class BestPlay(Sweep):
             return play
         effort = Effort(self._effort, least_gain=least_gain)
         racing = Racing(self.ordinary, self._situations[at], self.aim, effort, self._options, Stream.OTHER_PLAYS)
-        winners = racing.race(play, others, OTHER_PLAYS_SHARE * self._effort, proof)
+        budget = 0 if progress.is_winding_up() else OTHER_PLAYS_SHARE * self._effort
+        winners = racing.race(play, others, budget, proof)
         self.searched += racing.played
         return winners[0].choices if winners else play
 
@@ -160,7 +163,7 @@ class BestPlay(Sweep):
         start = self.choices[0].without([path for path in self.choices[0] if is_settled(self, path, changes)])
         effort = Effort(self._effort // 6, proof=CLEARLY, least_gain=CLEAR_GAIN, detours=0)
         search = PlaySearch(self.ordinary, changes, self.aim, effort, self._options)
-        found = search.best(start)
+        found = search.best(start, (self.ordinary, repr(changes)))
         self.searched += search.played
         return found
 

@@ -5,7 +5,7 @@ this reaches, detours look for a higher one. What is left of the budget goes on 
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import reduce
 from itertools import chain, combinations, pairwise, product
 from typing import Any
@@ -46,9 +46,17 @@ class PlaySearch:
     def played(self) -> int:
         return self._racing.played
 
-    def best(self, start: Choices) -> Choices:
+    def best(self, start: Choices, name: Hashable) -> Choices:
+        """Its best so far is kept under its `name`."""
+        if progress.is_winding_up():
+            return progress.best_so_far(name, start if self._menu.cell(start) else Choices())
+        self._name = name
         with progress.task("Searching", self._racing.trials, "trials") as self._task:
-            return self._best_from(start if self._menu.cell(start) else Choices())
+            return self._noted(self._best_from(start if self._menu.cell(start) else Choices()))
+
+    def _noted(self, best: Choices) -> Choices:
+        self._task.found(self._name, best, str(best) or "ordinary play")
+        return best
 
     def _best_from(self, start: Choices) -> Choices:
         best = self._climbed(start)
@@ -105,6 +113,8 @@ class PlaySearch:
             self._remember_changes(best, winners)
             was_close = self.played - before > budget / 3
             best = self._mixed(best, winners, share) if winners else best
+            if winners and not kept:
+                self._noted(self._menu.in_effect(best))
             is_worth_more = bool(winners) and winners[0].gain > SMALL * racing.scale
             if not ((winners or was_close) if share == LATE_ROUND else is_worth_more):
                 break

@@ -50,6 +50,12 @@ def resumable() -> Iterator[None]:
             path.unlink()
 
 
+def keep() -> None:
+    """The command ends with work undone, which it can take up when it is given again."""
+    if command := _command.get():
+        command.entries.clear()
+
+
 class Entry:
     """The progress of one step of a command. Short commands never work out its `digest` or touch the disk."""
 

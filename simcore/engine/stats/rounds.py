@@ -17,12 +17,13 @@ from simcore.support import progress
 
 GROWTH = 4
 """So each round halves the error."""
+WORTH_A_ROUND = 1024 * BLOCK
 
 
 def round_ends(trials: int) -> Iterator[int]:
-    """The trials that a cell has after each round. Rounds cost a little, so there is one if nobody wants figures."""
-    end = BLOCK
-    while end < trials and progress.wants_figures():
+    """The trials that a cell has after each round. Rounds cost a little, so they are few unless they are watched."""
+    end = BLOCK if progress.wants_figures() else WORTH_A_ROUND
+    while end < trials:
         yield end
         end *= GROWTH
     yield trials
@@ -51,11 +52,18 @@ def run_in_rounds(
             exact, played = exact_where_due(runners[-1], options)
             runs.append(played.of(sweep))
             due.append(affordable(trials_due(runners[-1], ~exact, measures, options)))
-        with progress.task(sweeps[0].scenario.name, int(np.concatenate(due).sum()), "trials"):
+        with progress.task(sweeps[0].scenario.name, int(np.concatenate(due).sum()), "trials") as task:
             for end in round_ends(int(np.concatenate(due).max())):
                 runs = [
                     play_on(runner, run, np.minimum(trials, end), options.seed).of(run.sweep)
                     for runner, run, trials in zip(runners, runs, due, strict=True)
                 ]
+                task.best = _in_brief(runs, measures[0]) if end >= WORTH_A_ROUND else ""
                 show_so_far(partial(answer, runs))
     return runs
+
+
+def _in_brief(runs: Sequence[PlayedSweep], measure: Measure) -> str:
+    values = np.concatenate([run.estimate(measure).value for run in runs])
+    ends = (format(each.reduce(values), ".1%" if measure.is_probability else ",.2f") for each in (np.fmin, np.fmax))
+    return f"{measure.name} {' to '.join(dict.fromkeys(ends))}"

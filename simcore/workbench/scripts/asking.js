@@ -29,22 +29,27 @@ export function cancel() {
   current.abort();
 }
 
+/** A search that has found something is asked once more, for that. */
 export function stop() {
+  const best = state.work === "waiting" ? bestSoFar() : "";
   cancel();
-  Object.assign(state, { work: "stopped", tasks: [], notice: "" });
+  Object.assign(state, { work: "stopped", tasks: [], notice: "", best });
+  if (best) send({ stopped: true });
   redraw();
 }
+
+export const bestSoFar = () => state.tasks.find((each) => each.best)?.best ?? "";
 
 /** With `held`, it only fills the form, and a long search waits to be started. */
 export function ask(held = false) {
-  state.work = held ? "held" : "waiting";
+  Object.assign(state, { work: held ? "held" : "waiting", best: "" });
   redraw();
   const wait = graceEnds - performance.now();
   if (wait > 0 && !held) next ||= setTimeout(send, wait);
-  else send(held);
+  else send({ held });
 }
 
-async function send(held = false) {
+async function send(how = {}) {
   cancel();
   current = new AbortController();
   const { signal } = current;
@@ -52,7 +57,7 @@ async function send(held = false) {
   Object.assign(state, { tasks: [], notice: "" });
   try {
     await state.pipe.send(
-      { op: "ask", address: String(state.address), held },
+      { op: "ask", address: String(state.address), ...how },
       (reply) => signal.aborted || take(reply),
       signal,
     );
@@ -74,8 +79,9 @@ function take({ progress, notice, form, editor, cards, card, error, ...rest }) {
     graceEnds = 0;
     state.fault = error ?? null;
     if (next) return send();
+    if (card) state.best = "";
     if (card && state.work === "waiting") for (const listener of whenAnswered) listener();
-    if (state.work !== "held") state.work = isOver ? "done" : "working";
+    if (!["held", "stopped"].includes(state.work)) state.work = isOver ? "done" : "working";
   }
   redraw();
 }

@@ -14,6 +14,8 @@ export const state = {
   fault: /** @type {Fault | null} */ (null),
   /** "waiting" until the question in the address has its first figures, and "held" until a search is started. */
   work: /** @type {"waiting" | "working" | "done" | "stopped" | "held"} */ ("waiting"),
+  /** What a stopped search had found, in words, until its figures come. */
+  best: "",
   tasks: /** @type {Task[]} */ ([]),
   notice: "",
 

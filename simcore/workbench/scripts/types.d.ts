@@ -290,6 +290,7 @@ interface Task {
   done: number;
   total: number;
   unit: string;
+  best: string;
 }
 interface Fault {
   message: string;

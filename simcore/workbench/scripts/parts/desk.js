@@ -1,6 +1,6 @@
 // The whole page: its headings, the question at the side, the answer's sentence, and the view.
 
-import { ask, stop } from "workbench/asking.js";
+import { ask, bestSoFar, stop } from "workbench/asking.js";
 import { h } from "workbench/dom.js";
 import { openView, steps, turnBack } from "workbench/going.js";
 import { blocks, isLoud } from "workbench/parts/blocks.js";
@@ -21,7 +21,7 @@ const EDITORS = { hosts: sheets, deckers: sheets, rules, report, files, handout 
 
 export function desk() {
   const [shown, name] = [view(), state.address.view];
-  const isStale = Boolean(state.fault) || (state.work === "held" && Boolean(state.cards.answer));
+  const isStale = Boolean(state.fault || state.best) || (state.work === "held" && Boolean(state.cards.answer));
   const content =
     name in EDITORS
       ? (state.editor || name === "handout") && EDITORS[name](/** @type {never} */ (state.editor))
@@ -89,14 +89,16 @@ function tabs() {
 /** @param {boolean} isStale @param {boolean} isBrief */
 function headline(isStale, isBrief) {
   const { work, fault: wrong } = state;
-  const sentence = state.cards.answer?.text;
+  const sentence = state.best ? "" : state.cards.answer?.text;
   const isBusy = work === "waiting" || work === "working";
   const instead = wrong
     ? "There is no answer yet."
     : work === "held"
       ? "Say what to aim for, and start the search."
       : work === "stopped"
-        ? "Stopped before there was an answer."
+        ? state.best
+          ? `Unconfirmed, since the search was stopped: ${state.best}.`
+          : "Stopped before there was an answer."
         : "Working it out…";
   return h(
     "section.headline",
@@ -146,5 +148,6 @@ function progress() {
     h("progress", { value: String(inner ? inner.done / (inner.total || 1) : 0), "aria-label": "Progress" }),
     quietButton("Stop", stop),
     h("small", null, state.notice || searching || (state.work === "working" ? "Sharpening…" : "Working…")),
+    state.work === "waiting" && bestSoFar() && h("small", null, `Best so far: ${bestSoFar()}.`),
   );
 }
