@@ -1,6 +1,6 @@
 """What a programmer would write without simcore: NumPy over the live trials, and plain Numba.
 
-Each plays one fixed case, and returns a histogram of each metric that does not follow from the others.
+Each plays one case, at any pools for a ransack or a node search, and returns a histogram of each metric that does not follow from the others.
 NumPy is timed with the dice that it comes with, and with simcore's own way of rolling written in NumPy.
 """
 
@@ -66,10 +66,10 @@ class Tables(Binomials):
 
 
 def blocks(play):
-    def run(trials, kind):
+    def run(trials, *case, kind):
         dice, counts = kind(), defaultdict(lambda: np.zeros(BINS, int))
         for _ in range(trials // BLOCK):
-            play(dice, BLOCK, counts)
+            play(dice, BLOCK, counts, *case)
         return counts
 
     return run
@@ -81,50 +81,50 @@ def count_flags(counts, **metrics):
 
 
 @blocks
-def ransack_numpy(dice, n, counts):
+def ransack_numpy(dice, n, counts, pool, rating, sneak_pool):
     found, overwatch, spotted = np.zeros(n, np.int8), np.zeros(n, np.int8), np.zeros(n, bool)
     actions = 0
     while live := len(found):
         actions += 1
-        found += dice.net_hits(14, 6, live)
-        noticed = dice.net_hits(12, 14, live)
+        found += dice.net_hits(pool, rating, live)
+        noticed = dice.net_hits(2 * rating, sneak_pool, live)
         overwatch += noticed + dice.d6(live)
         spotted |= noticed > 0
-        over = (found >= 18) | (overwatch >= 40)
+        over = (found >= 3 * rating) | (overwatch >= 40)
         ended, going = np.flatnonzero(over), np.flatnonzero(~over)
         score = overwatch.take(ended)
         counts["actions"][actions] += len(ended)
         counts["overwatch"] += np.bincount(score, minlength=BINS)
-        count_flags(counts, success=found.take(ended) >= 18, spotted=spotted.take(ended), converged=score >= 40)
+        count_flags(counts, success=found.take(ended) >= 3 * rating, spotted=spotted.take(ended), converged=score >= 40)
         found, overwatch, spotted = found.take(going), overwatch.take(going), spotted.take(going)
 
 
 @njit
-def ransack_numba(trials):
+def ransack_numba(trials, pool, rating, sneak_pool):
     counts = np.zeros((5, BINS), np.int64)
     for _ in range(trials):
         found = overwatch = actions = spotted = 0
-        while found < 18 and overwatch < 40:
-            found += max(np.random.binomial(14, THIRD) - np.random.binomial(6, THIRD), 0)
-            noticed = max(np.random.binomial(12, THIRD) - np.random.binomial(14, THIRD), 0)
+        while found < 3 * rating and overwatch < 40:
+            found += max(np.random.binomial(pool, THIRD) - np.random.binomial(rating, THIRD), 0)
+            noticed = max(np.random.binomial(2 * rating, THIRD) - np.random.binomial(sneak_pool, THIRD), 0)
             overwatch += noticed + np.random.randint(1, 7)
             spotted |= noticed > 0
             actions += 1
-        for row, value in enumerate((actions, overwatch, int(found >= 18), spotted, int(overwatch >= 40))):
+        for row, value in enumerate((actions, overwatch, int(found >= 3 * rating), spotted, int(overwatch >= 40))):
             counts[row, value] += 1
     return {name: counts[row] for row, name in enumerate(("actions", "overwatch", "success", "spotted", "converged"))}
 
 
 @blocks
-def node_search_numpy(dice, n, counts):
+def node_search_numpy(dice, n, counts, first, needed, risk, defense):
     hits, catches = np.zeros(n, np.int8), np.zeros(n, np.int8)
-    for rolls, pool in enumerate(range(15, 0, -1), 1):
+    for rolls, pool in enumerate(range(first, 0, -1), 1):
         live = len(hits)
         hits += dice.hits(pool, live)
-        catches += dice.net_hits(12, 12, live) > 0
-        over = hits >= (25 if pool > 1 else 0)
+        catches += dice.net_hits(risk, defense, live) > 0
+        over = hits >= (needed if pool > 1 else 0)
         ended, going = np.flatnonzero(over), np.flatnonzero(~over)
-        success, caught = hits.take(ended) >= 25, catches.take(ended)
+        success, caught = hits.take(ended) >= needed, catches.take(ended)
         counts["rolls"][rolls] += len(ended)
         counts["catches"] += np.bincount(caught, minlength=BINS)
         count_flags(counts, success=success, unnoticed=success & (caught == 0))
@@ -132,15 +132,15 @@ def node_search_numpy(dice, n, counts):
 
 
 @njit
-def node_search_numba(trials):
+def node_search_numba(trials, first, needed, risk, defense):
     counts = np.zeros((4, BINS), np.int64)
     for _ in range(trials):
         hits = rolls = catches = 0
-        while hits < 25 and rolls < 15:
-            hits += np.random.binomial(15 - rolls, THIRD)
-            catches += np.random.binomial(12, THIRD) > np.random.binomial(12, THIRD)
+        while hits < needed and rolls < first:
+            hits += np.random.binomial(first - rolls, THIRD)
+            catches += np.random.binomial(risk, THIRD) > np.random.binomial(defense, THIRD)
             rolls += 1
-        for row, value in enumerate((rolls, catches, int(hits >= 25), int(hits >= 25 and catches == 0))):
+        for row, value in enumerate((rolls, catches, int(hits >= needed), int(hits >= needed and catches == 0))):
             counts[row, value] += 1
     return {name: counts[row] for row, name in enumerate(("rolls", "catches", "success", "unnoticed"))}
 

@@ -26,28 +26,44 @@ import simcore
 from simcore.dice.narrating import NarratingDice
 from simcore.engine.compile import compiler
 from simcore.engine.stats.intervals import Z
+from simcore.modern.foundation.node_search import hits_to_find
 from simcore.request.catalog import scenarios
 from simcore.request.question import check_question
 
-CASES = {
-    "ransack": {"pool": 14, "host.rating": 6, "sneak_pool": 14, "rules.ransack_opposition": "rating"},
-    "node-search": {"pool": 12, "defense_pool": 12, "pattern": "sector", "depth": 5, "candidate": "pure"},
-    "tally": {"host": "knight-9", "detection_factor": 5, "subsystems": "access+index+files+files"},
-    "log-trace": {"pool": 8, "detection_factor": 6, "tally": 12},
-}
+
+def ransack(pool, rating, sneak_pool):
+    settings = {"pool": pool, "host.rating": rating, "sneak_pool": sneak_pool, "rules.ransack_opposition": "rating"}
+    return "ransack", settings, (pool, rating, sneak_pool)
+
+
+def node_search(pool, depth, defense):
+    settings = {"pool": pool, "defense_pool": defense, "pattern": "sector", "depth": depth, "candidate": "pure"}
+    p = check_question("node-search", settings, None, None).sweeps[0].cells[0]
+    return "node-search", settings, (p.leader_pool, hits_to_find(p.candidate, depth), p.pattern.risk + depth, defense)
+
+
+# The kernels were tuned on the first case of each scenario, and on no other.
+CASES = [
+    *(ransack(*each) for each in ((14, 6, 14), (9, 4, 11), (19, 8, 17))),
+    *(node_search(*each) for each in ((12, 5, 12), (10, 3, 15), (17, 7, 9))),
+    ("tally", {"host": "knight-9", "detection_factor": 5, "subsystems": "access+index+files+files"}, ()),
+    ("log-trace", {"pool": 8, "detection_factor": 6, "tally": 12}, ()),
+]
 
 
 def kernels():
     print("| scenario | NumPy | plain Numba | simcore, 1 core | times faster | 2 cores against 1 |", end="")
     print(" NumPy with tables | times faster |")
-    for scenario, settings in CASES.items():
+    for scenario, settings, case in CASES:
         in_numpy, in_numba = (getattr(baselines, f"{scenario.replace('-', '_')}_{kind}") for kind in ("numpy", "numba"))
         plays = partial(in_numpy, kind=baselines.Binomials), in_numba, partial(in_numpy, kind=baselines.Tables)
-        (numpy, numba, tables), counts = zip(*(per_trial(play, 1_000_000) for play in plays), strict=True)
+        (numpy, numba, tables), counts = zip(
+            *(per_trial(lambda n, play=play, case=case: play(n, *case), 1_000_000) for play in plays), strict=True
+        )
         trials = 20_000_000 if numpy > 300 else 200_000_000
         one, two = (per_trial(through_api(scenario, settings, list(counts[0]), n), trials)[0] for n in (1, 2))
         check_same_game(scenario, settings, counts)
-        print(f"| `{scenario}` | {numpy:.0f} ns | {numba:.0f} ns | {one:.1f} ns |", end="")
+        print(f"| `{scenario}` {case or ''} | {numpy:.0f} ns | {numba:.0f} ns | {one:.1f} ns |", end="")
         print(f" {min(numpy, numba) / one:.1f} | {one / two:.2f} | {tables:.1f} ns | {tables / one:.1f} |")
 
 

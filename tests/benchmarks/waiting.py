@@ -1,4 +1,4 @@
-"""Where designers wait, beside release 0.1.0 in one run; and each newer feature on a small and a large input."""
+"""Where designers wait, beside release 0.3.0 in one run; and each newer feature on a small and a large input."""
 
 import os
 import subprocess
@@ -8,17 +8,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from timing import best
+
 ROOT = Path(__file__).parents[2]
-FIRST_RELEASE = "37df196"
-PER_ROLL = """
+LAST_RELEASE = "aa92bca"
+BEST_TIME = """
 import simcore, time
 times = []
-for trials in (10, *[500_000] * 3):
+for _ in range(6):
     began = time.perf_counter()
-    rolls = simcore.odds("datasteal", {}, trials=trials, workers=1).table.set_index("metric").estimate["rolls"]
+    simcore.odds({}).table
     times.append(time.perf_counter() - began)
-print(1e9 * min(times[1:]) / trials / rolls)
+print(min(times[1:]))
 """
+ANALYSES = (
+    "sensitivity datasteal --rulings",
+    "tune datasteal decker=rookie,street,pro,elite host=easy,average,hard --like sr3",
+    "audit --rules 2057",
+)
 
 
 class Release:
@@ -43,7 +50,7 @@ class Release:
 @contextmanager
 def releases():
     with TemporaryDirectory() as scratch:
-        archive = subprocess.check_output(["git", "archive", "--prefix=source/", FIRST_RELEASE], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", "--prefix=source/", LAST_RELEASE], cwd=ROOT)
         subprocess.run(["tar", "x", "-C", scratch], input=archive, check=True)
         both = Release(f"{scratch}/source", f"{scratch}/old"), Release(ROOT, f"{scratch}/new")
         for each in both:
@@ -53,13 +60,19 @@ def releases():
 
 def waits():
     with releases() as (old, new):
-        print("| what | 0.1.0 | now |")
+        print("| what | 0.3.0 | now |")
         for question in ("ransack", "datasteal --rules modern", "datasteal"):
             then, now = (each.seconds(f"odds {question}") for each in (old, new))
             print(f"| The first `simcore odds {question}` | {then:.1f} s | {now:.1f} s |")
-        for settings in ({"decker": "street", "host": "average"}, {"decker": "pro", "host": "hard"}):
-            then, now = (float(each.python("-c", PER_ROLL.format(settings))) for each in (old, new))
-            print(f"| A roll at the table, {', '.join(settings.values())} | {then:.0f} ns | {now:.0f} ns |")
+        for question, scale, unit in (
+            ("'datasteal', metrics='success', trials=500_000, workers=1", 2_000, "ns a trial"),
+            ("'hit-test', dict(pool='1..30', opposing='1..30')", 1_000, "ms"),
+        ):
+            then, now = (scale * float(each.python("-c", BEST_TIME.format(question))) for each in (old, new))
+            print(f"| `odds({question})` | {then:,.0f} {unit} | {now:,.0f} {unit} |")
+        imports = best(lambda: new.python("-c", "import numba, pandas"), 7)[0]
+        then, now = (min(each.seconds("odds ransack") for _ in range(8)) / imports for each in (old, new))
+        print(f"| A warm `odds ransack`, over `import numba, pandas` | {then:.2f} | {now:.2f} |")
         for rules, rule in (("2057", "tally"), ("modern", "overwatch")):
             new.seconds(f"variant new {rule} {rule}.py --rules {rules}")
             file = new.folder / f"{rule}.py"
@@ -71,10 +84,19 @@ def waits():
         print(f" {new.seconds('odds subvert-host goal=0'):.1f} s |")
 
 
+def searches():
+    with releases() as both:
+        for each in both:
+            each.seconds("audit --rules 2057 --trials 100")  # For its kernels.
+        for command in ANALYSES:
+            print(f"| `{command}` |", *(f"{each.seconds(command):.1f} s |" for each in both), flush=True)
+
+
 def book():
-    with releases() as (_, new):
-        first, warm = (new.seconds("report") for _ in range(2))
-        print(f"| `simcore report`: the first; warm | {first:.0f} s; {warm:.0f} s ({first / warm:.2f}) |")
+    with releases() as both:
+        for name, each in zip(("0.3.0", "now"), both, strict=True):
+            first, warm = (each.seconds("report") for _ in range(2))
+            print(f"| `simcore report`, {name}: the first; once compiled | {first:.0f} s; {warm:.0f} s |")
 
 
 TEN_HOSTS = "+".join(["easy"] * 10)
@@ -98,4 +120,4 @@ def features():
             print(" ".join(f"| `{command[:90]}` | {new.seconds(command):.1f} s" for command in pair), "|")
 
 
-PARTS = {part.__name__: part for part in (waits, book, features)}
+PARTS = {part.__name__: part for part in (waits, searches, book, features)}

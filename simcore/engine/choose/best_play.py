@@ -31,7 +31,7 @@ CLEAR_GAIN = 0.02
 """Of the aim's spread: about a point of a chance."""
 MOST_NEIGHBOURS = 24
 MOST_REMEMBERED = 2_000
-_OF_CELLS = "values", "notes", "_unused"
+_OF_CELLS = "values", "notes", "_unused", "_unused_in_first"
 
 
 def aim_of(outcome: type[Outcome], text: str | None) -> Aim:

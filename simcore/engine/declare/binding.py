@@ -62,6 +62,8 @@ def bind(field: Field, path: str, written: Any, given: Mapping[str, Any], lookup
 
 def _bound(field: Field, path: str, written: Any, given: Mapping[str, Any], lookup: Lookup) -> Any:
     value = given.get(path, written)
+    if type(value) is int and field.type is int and not field.reader and field.low <= value <= field.high:
+        return value  # As nearly all are.
     if field.linking:
         return _chain(field, field.linking, path, value, given, lookup)
     if path == "rules":

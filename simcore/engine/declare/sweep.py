@@ -264,7 +264,12 @@ class Sweep:
         """Why a setting matters in no cell, or nothing if it does matter."""
         if self.fields.is_foreign(path):
             return f"{self.scenario.name} does not depend on it"
-        return reason_under(path, self._unused)
+        return reason_under(path, self._unused_in_first) and reason_under(path, self._unused)
+
+    @cached_property
+    def _unused_in_first(self) -> dict[str, str]:
+        """What matters there matters, and the other cells need not be asked."""
+        return dict(unused_in(self.cells[0]))
 
 
 def unused_in(cell: Settings) -> Unused:
