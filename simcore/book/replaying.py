@@ -136,7 +136,7 @@ class QuotedCell:
         assert isinstance(self.sweep, BestPlay)
         self.searched.add(reading)
         search = PlaySearch(self._ordinary, self._menu(reading).situation, self.sweep.aim, _EFFORT, self.options)
-        self._take_up(reading, search.best(self._plays[reading]))
+        self._take_up(reading, search.best(self._plays[reading], (self, reading)))
         return search.played
 
     def _take_up(self, reading: OtherReading, play: Choices) -> None:
