@@ -1,10 +1,10 @@
 """All that the rest of simcore knows of an era. Each era's package declares its own, as `ERA` in its `era.py`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from simcore.both_eras.host_card import HostCard, HostSummary, WantedHost
+from simcore.both_eras.host_card import Adjustment, HostCard, HostSummary, KeyRule, WantedHost
 from simcore.both_eras.readers.accounts import HostReading
 from simcore.dice import Dice
 from simcore.engine import Lookup
@@ -29,7 +29,9 @@ class Hosts:
     """With this title."""
     roll: Callable[[WantedHost, Ruleset, Dice, Callable[[Any], Any]], HostCard]
     """It is given a function from a host to the settings of a run on it."""
-    summary: Callable[[Any], HostSummary]
+    summary: Callable[[Any, Lookup], HostSummary]
+    key_rules: Callable[[Any], Iterable[KeyRule]]
+    adjustments: Callable[[Any], Iterable[Adjustment]]
     read_sheaf: TextReader | None = None
     read_those_in: Callable[[Ruleset], None] | None = None
     """If a user's ruleset can hold them as pasted text."""

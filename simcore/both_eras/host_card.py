@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from simcore.both_eras.readers.own_words import OwnWords
+
 
 @dataclass(frozen=True, repr=False)
 class HostCard:
@@ -38,6 +40,27 @@ class WantedHost(NamedTuple):
 class HostSummary(NamedTuple):
     """One host of a run, as a handout has it."""
 
+    own: OwnWords
     stat_line: str
     rows: list[list[str]]
     remarks: list[str]
+    not_played: list[str]
+
+
+class KeyRule(NamedTuple):
+    """One that a GM has to play as simcore does, for a handout's odds to hold."""
+
+    text: str
+    replaceable: str = ""
+    """The rule whose replacement could make it untrue."""
+
+
+class Adjustment(NamedTuple):
+    """Something that a GM can do to a host, and the host's settings that do just that."""
+
+    words: str
+    changes: dict[str, int]
+
+
+def raise_or_lower(by: int) -> str:
+    return "Raise" if by > 0 else "Lower"

@@ -1,7 +1,7 @@
 """What the rest of simcore knows of the classic era."""
 
 from simcore.both_eras.eras import Deckers, Era, Hosts
-from simcore.classic.cards import decker, host
+from simcore.classic.cards import decker, handout, host
 from simcore.classic.characters import foundry
 from simcore.classic.characters.sheet import TELLTALES, ClassicSheet
 from simcore.classic.readers import hosts
@@ -22,7 +22,9 @@ ERA = Era(
         hosts.written,
         host.card,
         host.roll,
-        host.summary,
+        handout.summary,
+        handout.key_rules,
+        handout.adjustments,
         hosts.steps_reading,
         hosts.read_hosts_in,
     ),

@@ -19,7 +19,7 @@ from simcore.cli import shared
 @shared.trust
 @shared.together(*(option for name, option in shared.RUNNING.items() if name != "method"))
 def handout(words: tuple[str, ...], **request: Any) -> None:
-    """One page for the GM: the hosts, the decker, the odds, where runs go wrong and what to change.
+    """One page for the GM: the hosts, the odds, the rules, and how to make the run easier or harder.
 
     \b
     simcore handout decker=wren.toml host=vault.txt --format pdf

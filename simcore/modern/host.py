@@ -44,7 +44,7 @@ class Host(FromText):
         if isinstance(self.paydata, str) and self.paydata not in (USUAL, "none"):
             yield "The host's paydata is played only in a datasteal."
         if self.lacks_patrol():
-            yield "The host's IC lists no Patrol. One is assumed all the same, unless patrol=false."
+            yield "The host's IC lists no Patrol. One is assumed all the same. patrol=false leaves it out."
 
 
 def host_setting() -> Any:

@@ -42,7 +42,7 @@ def handout(
     trust: Trust = None,
     **running: Unpack[Running],
 ) -> Path:
-    """Write one page for the GM: the hosts, the decker, the odds, what goes wrong and what to change. Returns its path.
+    """Write one page for the GM: the hosts, the odds, the rules, and how to make it easier or harder. Returns its path.
 
     `settings` are the scenario's, such as `{"decker": "wren.toml", "host": "vault.txt"}`. `title` and `text` open the
     page in the GM's own words. `out` is a folder, or a file that ends in .html or .pdf. `format` is 'html' or 'pdf'.
@@ -56,7 +56,7 @@ def handout(
     target = _target(Path(out), format, _stem(title, sweep))
     formats.check_free(target)
     with observed(how.observer):
-        page = words.page(Sums(sweep, aim_of(sweep.scenario.outcome, aim), how), title, text)
+        page = words.page(Sums(sweep, aim_of(sweep.scenario.outcome, aim), how), Path(), title, text)
         write_or_rescue(target, partial(formats.write_page, page))
     return target
 
@@ -65,7 +65,7 @@ def as_html(scenario: ScenarioName, settings: Given, folder: Path, how: Options,
     """The same page, unwritten. It is `given` the `rules`, `aim`, `title` and `text`."""
     sweep = _whole_run(scenario, settings, given["rules"], folder)
     sums = Sums(sweep, aim_of(sweep.scenario.outcome, given["aim"]), how)
-    return one_page.as_html(words.page(sums, given["title"], given["text"]))
+    return one_page.as_html(words.page(sums, folder, given["title"], given["text"]))
 
 
 def _whole_run(scenario: ScenarioName, settings: Given, rules: RulesetName | None, folder: Path) -> Sweep:

@@ -1,34 +1,27 @@
 """A handout's page."""
 
-import re
-from pathlib import PureWindowsPath
-from typing import Any
+from pathlib import Path
 
 from simcore.analyses.choice_worth import FIRST_DROPPED
-from simcore.analyses.playbook.words import is_clear
-from simcore.analyses.sensitivity.words import rows_of
-from simcore.book.handout import cards
-from simcore.book.handout.sums import Figure, Sums
+from simcore.book.handout import cards, rules
+from simcore.book.handout.small_print import small_print
+from simcore.book.handout.sums import UNTRACED, Figure, Sums
+from simcore.book.handout.ways import EASIER, HARDER, LEAST
 from simcore.both_eras.characters.entries import tidy
 from simcore.both_eras.endings import FAILURES, Ending
-from simcore.engine.declare.links import link_name
-from simcore.engine.stats.played import worst_of
+from simcore.engine.choose.best_play import aim_of
 from simcore.reporting.blocks import Block, Cell, Lead, Note, Prose, Row, Table
-from simcore.reporting.digits import capital, figure_cell, joined, typed
-from simcore.reporting.odds_text import LIKELY, cut_short
+from simcore.reporting.digits import capital, figure_cell, joined
 from simcore.reporting.one_page import Page, Panel
-from simcore.saved.packing import replacing
 from simcore.support.notes import idle_in
-from simcore.version import __version__
 
 CARDS_IN_A_ROW = 3
 MOST_ADVICE = 5
-MOST_CHANGES = 4
 MOST_ENDS = 7
 _WAYS = ["Ordinary play", "Best play"]
 _ODDS = {
     "success": "Succeeds",
-    "clean": "Succeeds with no alarm or trace",
+    UNTRACED: "Succeeds untraced",
     "alarm": "Sets off an alarm",
     "traced": "Is traced",
     "hurt": "Is hurt",
@@ -36,6 +29,7 @@ _ODDS = {
     "turns": "Turns, on average",
     "rolls": "Rolls, on average",
 }
+_DIRECTIONS = {EASIER: "easier", HARDER: "harder"}
 _ENDINGS = {
     Ending.RETREATED: "Gives up",
     Ending.DUMPED: "Is dumped",
@@ -43,29 +37,26 @@ _ENDINGS = {
     Ending.DEAD: "Dies",
     Ending.TIMED_OUT: "Runs out of time",
 }
-_NAMES = {"mpcp": "MPCP", "io": "I/O speed", "read_write": "Read/Write", "security": "Security Value"}
-_NAMES |= {
-    "karma": "Karma Pool",
-    "response": "Response Increase",
-    "math_spu": "Math SPU",
-    "start_tally": "starting tally",
-}
-_NAMES |= {"helpers": "number of helpers", "visits": "number of visits", "noise": "noise", "file_size": "file's size"}
 
 
-def page(sums: Sums, title: str | None, text: str | None = None) -> Page:
+def page(sums: Sums, folder: Path, title: str | None, text: str | None) -> Page:
     sweep = sums.sweep
-    decker, hosts = cards.decker_panel(sweep), cards.host_panels(sweep)
-    own = [Prose(line) for line in (text or "").splitlines() if line.strip()]
+    decker, hosts = cards.decker_panel(sweep), cards.HostCards(sweep, folder)
+    title = title or hosts.title or f"{decker.title} against {joined(hosts.names, 4)}"
+    own, panels = [Prose(line) for line in (text or "").splitlines() if line.strip()], hosts.panels(title)
+    house_rules = rules.house_rules(sweep)
     rows = [
         [Panel("", [*own, Lead(finding(sums, decker.title)), *idle_in(sweep.notes)])],
-        [Panel("The odds", odds(sums)), Panel("Where runs go wrong", failures(sums))],
-        [Panel("What best play does", advice(sums)), Panel("The one change", changes(sums, decker.title))],
-        *(hosts[at : at + CARDS_IN_A_ROW] for at in range(0, len(hosts), CARDS_IN_A_ROW)),
+        *(panels[at : at + CARDS_IN_A_ROW] for at in range(0, len(panels), CARDS_IN_A_ROW)),
+        [Panel("The odds", odds(sums)), Panel("Where runs go wrong", failures(sums, hosts.names))],
+        [Panel(f"To make it {word}", way(sums, each, hosts.names)) for each, word in _DIRECTIONS.items()],
+        [Panel("The rules to play by", rules.usual_rules(sweep)), Panel("What best play does", advice(sums))],
+        *([[Panel("House rules", house_rules)]] if house_rules else []),
         [decker],
     ]
-    title = title or f"{decker.title} against {joined(cards.host_names(sweep), 4)}"
-    about = f"{capital(sweep.scenario.name)}, under the {sweep.ruleset.name} rules."
+    chain = f" through {len(panels)} linked hosts" if len(panels) > 1 else ""
+    about = f"{decker.title}'s {sweep.scenario.name}{chain}, under the {sweep.ruleset.root} rules"
+    about += " with house rules." if house_rules else "."
     return Page(tidy(title, 200), about, rows, small_print(sums))
 
 
@@ -77,17 +68,17 @@ def shown(number: Figure) -> Cell:
 
 
 def finding(sums: Sums, decker: str) -> str:
-    (usual, best), (dies, dies_at_best) = (
-        [shown(sums.figure(played, metric)) for played in (sums.ordinary, sums.best)] for metric in ("success", "dead")
+    (usual, best), (untraced, untraced_at_best), (dies, dies_at_best) = (
+        [shown(sums.figure(played, metric)) for played in (sums.ordinary, sums.best)]
+        for metric in ("success", UNTRACED, "dead")
     )
-    traced = sums.figure(sums.ordinary, "traced")
-    but = f", is traced in {shown(traced)}" if traced.value >= LIKELY else ""
+    told = f"{decker} does the job and gets out in {usual} of runs, and gets away with it untraced in {untraced}."
     if not sums.strategy.choices:
-        return f"{decker} does the job and gets out in {usual} of runs{but}, and dies in {dies}."
+        return f"{told} The chance of dying is {dies}."
     at_best = " either way" if dies.text == dies_at_best.text else f", or {dies_at_best} with best play"
     return (
-        f"With ordinary play, {decker} does the job and gets out in {usual} of runs{but.replace(',', ', and')}. "
-        f"The best play found does the job in {best}. The chance of dying is {dies}{at_best}."
+        f"With ordinary play, {told} The best play found makes that {best}, and {untraced_at_best} untraced. "
+        f"The chance of dying is {dies}{at_best}."
     )
 
 
@@ -99,8 +90,7 @@ def odds(sums: Sums) -> list[Block]:
     return [Table("", ["The decker", *_WAYS], rows, numeric=(1, 2))]
 
 
-def failures(sums: Sums) -> list[Block]:
-    names = cards.host_names(sums.sweep)
+def failures(sums: Sums, names: list[str]) -> list[Block]:
     ends = {(place, way): f"ends=host{place}-{way}" for place in range(1, len(names) + 1) for way in FAILURES}
     shares = {end: [sums.figure(played, name) for played in (sums.ordinary, sums.best)] for end, name in ends.items()}
     largest = {end: max(each.value for each in own) for end, own in shares.items()}
@@ -133,71 +123,22 @@ def advice(sums: Sums) -> list[Block]:
     if not ranked:
         return [Prose("No way of playing was found that beats ordinary play.")]
     told: list[Block] = [Prose(f"{place}. {row.advice}") for place, row in enumerate(ranked[:MOST_ADVICE], 1)]
-    more = f" 'simcore playbook' has all {len(ranked)}." if len(ranked) > MOST_ADVICE else ""
-    return [*told, Note(f"What matters most comes first.{more} The aim: {strategy.aim}. Better play may exist.")]
+    more = f" It makes {len(ranked)} choices in all." if len(ranked) > MOST_ADVICE else ""
+    is_usual = strategy.aim == aim_of(sums.sweep.scenario.outcome, None)
+    aim = "It weighs success against death, injury and being traced." if is_usual else f"Its aim: {strategy.aim}."
+    return [*told, Note(f"What matters most comes first.{more} {aim} Better play may exist.")]
 
 
-def changes(sums: Sums, decker: str) -> list[Block]:
-    # A first point of Resonance is no point more, but another character.
-    rows = [row for row in rows_of(sums.steps, 0) if row.setting != "decker.resonance" or (row.base and row.value)]
-    clear = sorted(filter(is_clear, rows), key=lambda row: -abs(row.difference))
-    if not clear:
-        return [Prose("No single point of any stat makes a difference that shows.")]
-    top, *others = clear
-    owners = {"decker": decker} | {link_name("host", at): name for at, name in enumerate(cards.host_names(sums.sweep))}
-
-    def then(row: Any) -> Cell:
-        return shown(Figure(row.estimate, row.low, row.high, True))
-
-    text = (
-        f"{'Raise' if top.value > top.base else 'Lower'} {stat_name(top.setting, owners)} from {top.base} to "
-        f"{top.value}, and success goes from {shown(sums.figure(sums.ordinary, 'success'))} to {then(top)}."
-    )
-    # The GM holds the hosts, so their best step each way is shown even if the decker's stats do more.
-    levers = [next((row for row in clear if is_host(row) and (row.difference > 0) == up), top) for up in (True, False)]
-    kept = [row for row in {id(each): each for each in (*levers, *others)}.values() if row is not top][:MOST_CHANGES]
-    body: list[Row] = [
-        [capital(stat_name(row.setting, owners)), f"{row.base} to {row.value}", then(row)]
-        for row in others
-        if row in kept
+def way(sums: Sums, direction: int, names: list[str]) -> list[Block]:
+    if not (found := sums.ways.get(direction)):
+        if direction == EASIER and sums.figure(sums.ordinary, UNTRACED).value > 1 - LEAST:
+            return [Prose("It could hardly be easier.")]
+        if direction == HARDER and sums.figure(sums.ordinary, "success").value < LEAST:
+            return [Prose("It could hardly be harder.")]
+        return [Prose(f"No one change to a host was found that makes it clearly {_DIRECTIONS[direction]}.")]
+    where = f"In {names[found.place]}: " if len(names) > 1 else ""
+    rows: list[Row] = [
+        [_ODDS[metric], *(shown(sums.figure(played, metric)) for played in (sums.ordinary, sums.adjusted[direction]))]
+        for metric in ("success", UNTRACED, "dead")
     ]
-    least = max(top.difference_low, -top.difference_high)
-    is_close = any(max(-row.difference_low, row.difference_high) >= least for row in others)
-    note = f"Each stat was moved a point each way, in {top.trials:,} runs of ordinary play." + (
-        " The top two are close." if is_close else ""
-    )
-    return [
-        Prose(text),
-        *([Table("", ["Other changes", "", "Success"], body, numeric=(1, 2))] if body else []),
-        Note(note),
-    ]
-
-
-def is_host(row: Any) -> bool:
-    return row.setting.startswith("host")
-
-
-def stat_name(path: str, owners: dict[str, str]) -> str:
-    first, _, rest = path.partition(".")
-    name = rest if first in owners else path
-    words = _NAMES.get(name) or re.sub("[_.]", " ", name).title()
-    return f"{owners[first]}'s {words}" if first in owners else f"the {words}"
-
-
-def small_print(sums: Sums) -> list[str]:
-    sweep, success = sums.sweep, sums.figure(sums.ordinary, "success")
-    given = [
-        f"{path}={tidy(typed(sweep.values.get(path, value)), 300)}"
-        for path, value in sweep.fixed.items()
-        if not re.fullmatch(r"decker|host\d*", path)
-    ]
-    method = (
-        f"simcore {__version__} played {int(sums.ordinary.trials[0]):,} runs each way, with seed {sums.options.seed}; "
-        f"success is within ±{100 * max(success.high - success.value, success.value - success.low):.1g} points, at 95% "
-        f"confidence. 'simcore describe {sweep.scenario.name}' lists the rulings."
-    )
-    stopped = cut_short(worst_of(sums.ordinary.cut_short(), sums.best.cut_short()))
-    notes = [note.text for note in sweep.notes if note not in (*cards.decker_notes(sweep), *idle_in(sweep.notes))]
-    p: Any = sweep.cells[0]
-    paths = {host.name: PureWindowsPath(host.name).name for host in p.hosts() if cards.is_file(host.name)}
-    return [*map(replacing(paths), notes), *stopped, *([f"Also set: {', '.join(given)}."] if given else []), method]
+    return [Prose(f"{where}{found.words}."), Table("", ["With ordinary play", "Now", "Then"], rows, numeric=(1, 2))]

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from simcore.both_eras.readers.markup import Line
 from simcore.engine import Settings, stat
 from simcore.support.errors import BadInput
 from simcore.support.files import keep_only, seen
@@ -28,6 +29,13 @@ class LineAccount(NamedTuple):
     """The numbers and the words of the game among them."""
 
 
+class Unread(NamedTuple):
+    line: Line
+    words: str
+    tally: int | None
+    """Of the step that they stand in."""
+
+
 class HostReading(NamedTuple):
     """`name` is what messages call the text. `fault` is what is wrong with all of it, such as a missing rating."""
 
@@ -37,6 +45,10 @@ class HostReading(NamedTuple):
     name: str
     is_numbered: bool
     fault: str
+    unread: list[Unread]
+    """All the author's own words, which no result may hold."""
+    taken: set[int]
+    """The lines of which something reached the host."""
 
     def checked(self) -> dict[str, Any]:
         """The values, if nothing is in doubt."""

@@ -9,7 +9,7 @@ from simcore.support.files import DASHES
 _MARKUP = str.maketrans(
     dict.fromkeys(DASHES, "-") | dict.fromkeys('|^*`_"“”\t', " ") | dict(zip("[]{}", "()()", strict=True))
 )
-_LINKS_AND_TAGS = re.compile(
+LINKS_AND_TAGS = re.compile(
     r"(?<=\])\([^\s()]*[/.#][^\s()]{0,200}\)|</?[a-z]{1,10}(?: [^<>]{0,200})?/?>|''+|==+|!!"  # Markdown and HTML
     r"|\[\[(?:[^][|]{0,200}\|)?|\]\]|^\s*\{\|.*|\b(?:style|class|align|scope|width)=\"[^\"]{0,200}\" ?\|?"  # Wikis
     r"|\[/?(?:[biu*]|code|quote|list|table|t[rdh]|size|colou?r|url|spoiler)(?:=[^]]{0,200})?\]|^\s*```\w*\s*$"  # Forums
@@ -41,7 +41,7 @@ class Line(NamedTuple):
 
 def plain(raw: str) -> tuple[str, str]:
     """Its words, and any remark after a # or a //. 'Door #2' has none."""
-    line = _LINKS_AND_TAGS.sub(" ", re.sub(r"<br ?/?>", ", ", html.unescape(raw)))
+    line = LINKS_AND_TAGS.sub(" ", re.sub(r"<br ?/?>", ", ", html.unescape(raw)))
     first, *cells = [cell.strip(" *") for cell in re.split(r"[|\t]", line) if cell.strip()] or [""]
     if first.isdecimal() and all(re.search("[A-Za-z]", cell) for cell in cells):  # Events in several columns.
         line = f"{first} {', '.join(cells)}"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from simcore.both_eras.readers.accounts import NOT_PLAYED, HostReading, LineAccount
+from simcore.both_eras.readers.accounts import NOT_PLAYED, HostReading, LineAccount, Unread
 from simcore.both_eras.readers.glossary import Glossary, Term, Topic
 from simcore.both_eras.readers.markup import Line, plain
 from simcore.engine import Lookup
@@ -37,6 +37,7 @@ class Leftover(NamedTuple):
     terms: list[Term]
     check: Check | None
     """A remark has none."""
+    tally: int | None
 
 
 class Page:
@@ -46,6 +47,8 @@ class Page:
         self.text, self.name, self.glossary, self._numbered = text, name, glossary, numbered
         self.lines: list[Line] = []
         self.leftovers: list[Leftover] = []
+        self.step_on: dict[int, int] = {}
+        """The tally of the last step on each line that has one."""
         self._doubts: dict[int, str] = {}
         self._taken: set[int] = set()
         self._typed = {number: raw for number, raw in enumerate(text.splitlines(), 1) if raw.strip()}
@@ -98,11 +101,13 @@ class Page:
         """Some of this line has reached the host."""
         self._taken.add(line.number)
 
-    def leave(self, line: Line, words: str, check: Check | None = None, *, in_title: bool = False) -> None:
+    def leave(
+        self, line: Line, words: str, check: Check | None = None, *, in_title: bool = False, tally: int | None = None
+    ) -> None:
         """These words were not read. They are checked last, since they may repeat what is still to come."""
         if re.search(r"\w", words):
             words = words.lstrip(" .,;:/)-").rstrip(" ,;:(-")
-            self.leftovers.append(Leftover(line, words, self.glossary.terms(words, in_title), check))
+            self.leftovers.append(Leftover(line, words, self.glossary.terms(words, in_title), check, tally))
 
     def skip(self, line: Line, words: str) -> None:
         """These words were not read, and are known to add nothing that a run would play."""
@@ -137,7 +142,13 @@ class Page:
         listed = [each for each in lines if each.skipped]
         values = values | {"skipped": json.dumps(listed, ensure_ascii=False) if listed else ""}
         values["not_played"] = "\n".join(each for each in things if each not in detailed)
-        return HostReading({} if fault else values, lines, self.name, self._numbered, fault)
+        left = sorted(self.leftovers, key=lambda each: each.line.number)
+        unread = [Unread(each.line, each.words, self._tally_of(each)) for each in left]
+        return HostReading({} if fault else values, lines, self.name, self._numbered, fault, unread, self._taken)
+
+    def _tally_of(self, leftover: Leftover) -> int | None:
+        """A remark belongs to the last step on its line."""
+        return self.step_on.get(leftover.line.number) if leftover.tally is None else leftover.tally
 
     def _not_played(self, leftover: Leftover, subject: str) -> tuple[list[str], list[Term]]:
         """Each thing that no run plays, with what belongs to it, and the terms that belong to none."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simcore.both_eras.host_card import HostCard, HostSummary, WantedHost
+from simcore.both_eras.host_card import HostCard, WantedHost
 from simcore.both_eras.readers.pages import OtherEra
 from simcore.classic.host import Host
 from simcore.classic.ic_programs import events_text
@@ -74,10 +74,3 @@ def _total(formula: str, dice: Dice) -> int:
     if not match:
         raise BadInput(f"'{formula}' in [difficulties] is not a roll. Write one such as 2D3+9.")
     return dice.total(int(match[1]), int(match[2])) + int(match[3] or 0)
-
-
-def summary(p: RunSettings) -> HostSummary:
-    steps = [[str(step["tally"]), ", ".join(step["events"])] for step in card("", p).sheaf]
-    empty = "Its sheaf is rolled afresh for each run." if p.sheaf.rolled else "It has no sheaf."
-    job = f"To do here: {', '.join(map(str, p.listed())) or 'nothing'}."
-    return HostSummary(str(p.host), steps, [job] if steps else [empty, job])

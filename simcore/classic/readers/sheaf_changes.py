@@ -43,8 +43,14 @@ def with_changes(host: Any, changes: Mapping[str, Any]) -> Any:
 
     programs = sorted(map(moved, sheaf.programs), key=lambda program: program.step)
     changed = sheaf.changed(steps=tuple(steps[number] for number in order), programs=tuple(programs), ic_shift=ic_shift)
-    vars(changed)["_written"] = sheaf
+    vars(changed).update(_written=sheaf, _order=order)
     return host.changed(sheaf=changed)
+
+
+def written_tallies(host: Any) -> list[int]:
+    """Those that its steps had before any change."""
+    steps = vars(host.sheaf).get("_written", host.sheaf).steps
+    return [steps[number].tally for number in vars(host.sheaf).get("_order", range(len(steps)))]
 
 
 def check_changes(host: Any) -> None:

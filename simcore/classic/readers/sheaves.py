@@ -189,7 +189,10 @@ class SheafLines:
             self._page.take(entry.first)
         events = list({str(each): each for each in entry.events}.values())
         for line, prose in entry.prose:
-            self._page.leave(line, prose.text, partial(check_in_step, prose, events, self._lookup))
+            check = partial(check_in_step, prose, events, self._lookup)
+            self._page.leave(line, prose.text, check, tally=entry.tally if is_step else None)
+        if is_step:
+            self._page.step_on |= dict.fromkeys((entry.first.number, entry.last.number), entry.tally)
 
     def _check_tallies(self, entries: list[WrittenStep]) -> None:
         """The numbers may be no tallies, or those of two sheaves. A card's '1 Probe-5' is taken at its word."""

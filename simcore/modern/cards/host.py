@@ -3,29 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from simcore.both_eras.host_card import HostCard, HostSummary, WantedHost
+from simcore.both_eras.host_card import HostCard, WantedHost
 from simcore.dice import Dice
 from simcore.engine import NONE
 from simcore.engine.declare.ruleset import Ruleset
 from simcore.modern.paydata import is_usual
 from simcore.modern.readers import paydata
 from simcore.modern.readers.hosts import PATROL, block, ic_title
-from simcore.modern.rulings.links import Errand
 from simcore.modern.run.host_settings import GuardedHost, HostSettings
 from simcore.modern.run.state import HostState
 from simcore.modern.security.host_rolling import assign_attributes, next_kind
-from simcore.modern.vocabulary import ROLLED, Attribute, titled
+from simcore.modern.vocabulary import ROLLED, Attribute
 from simcore.support.errors import BadInput
 from simcore.support.files import key
 
-_ERRANDS = {
-    Errand.NONE: " and move on",
-    Errand.RANSACK: " and ransack it for the way on",
-    Errand.COPY_FILE: ", ransack it for one file and copy that",
-}
 
-
-def _paydata_line(host: GuardedHost) -> list[str]:
+def paydata_line(host: GuardedHost) -> list[str]:
     return paydata.written("+".join(file.name for file in host.paydata) or "none")
 
 
@@ -53,7 +46,7 @@ class ModernCard(HostCard):
         lacks_attributes = len(self.ratings) <= len(Attribute)
         rolled = ["# Attributes that are not given are dealt out in each trial."] if lacks_attributes else []
         rolled += ["# Its IC is not listed: each trial draws it."] if self.ic is None else []
-        return [*block(self.ratings, self.ic), *_paydata_line(self.host), *rolled]
+        return [*block(self.ratings, self.ic), *paydata_line(self.host), *rolled]
 
 
 def card(title: str, p: HostSettings) -> ModernCard:
@@ -71,19 +64,3 @@ def roll(wanted: WantedHost, ruleset: Ruleset, dice: Dice, run_on: Callable[[Any
         names.append(kinds[next_kind(p, dice, host)].name)
     attributes = {key(each): host.attributes[each] for each in Attribute}
     return card("Modern host", run_on({"rating": p.host.rating, **attributes, "ic": "+".join(names) or "none"}))
-
-
-def summary(p: HostSettings) -> HostSummary:
-    given = {titled(each): p.given_attribute(each) for each in Attribute}
-    attributes = ", ".join(f"{name} {value}" for name, value in given.items() if value != NONE)
-    launched = ["IC drawn afresh for each run"] if p.rolls_ic else [ic_title(row.name) for row in p.ic_rows()]
-    rows = [
-        ["Rating", str(p.host.rating)],
-        ["Attributes", attributes or "Dealt afresh for each run"],
-        ["IC", ", ".join(["Patrol", *launched] if p.patrol else launched) or "None"],
-    ]
-    guards = {"Spider": p.spider}
-    guards |= {"File protection": p.protection, "Data bomb": p.data_bomb} if p.errand == Errand.COPY_FILE else {}
-    rows += [[name, str(rating)] for name, rating in guards.items() if rating]
-    rows += [line.split(": ") for line in _paydata_line(p.host)]
-    return HostSummary("", rows, [f"To do here: get a mark, enter{_ERRANDS[p.errand]}."])

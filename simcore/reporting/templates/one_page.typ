@@ -23,7 +23,11 @@
   )
 }
 
-#let shown(it, is-card) = if it.kind == "lead" {
+#let shown(it, is-card) = if it.kind == "lead" and is-card {
+  block(strong(it.text))
+} else if it.kind == "transcript" {
+  block(raw(it.text))
+} else if it.kind == "lead" {
   block(width: 100%, inset: (x: 8pt, y: 7pt), fill: rgb("#eef6fb"), stroke: (left: 2.5pt + blue), text(10pt, it.text))
 } else if it.kind == "note" {
   block(text(7pt, grey, it.text))

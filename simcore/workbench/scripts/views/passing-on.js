@@ -97,7 +97,7 @@ export function handout() {
   return h(
     "section.card",
     null,
-    h("p.soft", null, "One page for the GM: the hosts, the decker, the odds, where runs go wrong and what to change."),
+    h("p.soft", null, "One page for the GM: the hosts, the odds, the rules, and how to make it easier or harder."),
     labelled(
       "Title",
       "handout-title",
