@@ -106,7 +106,7 @@ def _replaceable_page() -> Iterator[str]:
         "A [house rule](variants.md) that replaces a rule may read its arguments and `turn`, and nothing else of the\n"
         "trial. A formula has the ruleset's [rulings and numbers](rulings.md) by their names, and may roll dice where\n"
         "the rule has `dice`. In Python, `rules` has those on the rule's topic, and `dice` has the\n"
-        "[rolls](house-rules.md#what-a-rule-may-roll). A formula may write a word such as SYSTEM_TEST as `system-test`."
+        "[rolls](python.md#what-a-rule-may-roll). A formula may write a word such as SYSTEM_TEST as `system-test`."
     )
     for era in era_folders():
         yield f"## {era.title()} rules"

@@ -135,20 +135,23 @@ def test_the_output_shown_is_what_is_printed(command, output, capsys):
         assert " ".join(part.split()) in printed
 
 
-def test_the_guides_adventure_meets_its_aims(tmp_path, monkeypatch):
+def test_the_manuals_adventure_has_the_odds_that_it_gives(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = tokens(ROOT / "docs/guide.md", "fence")
+    page = ROOT / "docs/adventures.md"
+    blocks = tokens(page, "fence")
     for block in blocks:
         if name := block.info.partition(" ")[2]:
             saved(name, block.content)
     (command,) = [line for block in blocks for line in block.content.splitlines() if line.startswith("simcore handout")]
     settings = dict(word.split("=") for word in command.split()[2:])
-    tuned = simcore.odds("datasteal", settings, metrics=["success", "dead", "rolls"], trials=50_000).table
-    untuned = {name: settings[name] for name in ("decker", "host")}
-    (before,) = estimates("datasteal", untuned, metrics="success", trials=50_000).values()
-    assert (before, tuned["estimate"][0]) == pytest.approx((1 / 3, 0.7), abs=0.02)  # "About", and 5 standard errors.
-    assert tuned["high"][1] < 0.02
-    assert tuned["high"][2] < 40
+    told = re.search(
+        r"about (\d+)% of runs.*success is (\d+)% and deaths ([\d.]+)%", page.read_text("utf-8"), re.DOTALL
+    )
+    (before,) = estimates("datasteal", {"host": settings["host"]}, metrics="success", trials=50_000).values()
+    success, dead = estimates("datasteal", settings, metrics=["success", "dead"], trials=50_000).values()
+    # Rounding, and 5 standard errors.
+    assert (before, success) == pytest.approx((int(told[1]) / 100, int(told[2]) / 100), abs=0.016)
+    assert dead == pytest.approx(float(told[3]) / 100, abs=0.0025)
 
 
 @every_page

@@ -281,7 +281,7 @@ def test_a_reroll_takes_only_the_failed_dice():
 
 
 def test_the_manual_lists_all_that_a_rule_may_ask_of_the_dice():
-    page = (Path(__file__).parents[1] / "docs/house-rules.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
     assert sorted(re.findall(r"^\| `dice\.(\w+)\(", page, re.MULTILINE)) == sorted(ROLLS)
 
 

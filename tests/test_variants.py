@@ -26,12 +26,18 @@ from simcore.house_rules.places import seams_of
 from simcore.request.question import check_question
 from simcore.request.variants import replaceable_rules
 
-MANUAL = (Path(__file__).parents[1] / "docs/variants.md").read_text(encoding="utf-8")
+MANUAL = "".join(
+    (Path(__file__).parents[1] / "docs" / page).read_text(encoding="utf-8") for page in ("variants.md", "python.md")
+)
+ONE_LINERS = {
+    f"{name}.toml": f'base = "{base}"\n[replace]\n{line}\n'
+    for name, base, line in re.findall(r"^\| ([\w-]+) \| [^|]+ \| (\w+) \| `(.*)` \|$", MANUAL, re.MULTILINE)
+}
 STORED = {
     each.name: each.read_text(encoding="utf-8") for each in (Path(__file__).parent / "stored/3-variants").glob("*.py")
 }
 """As release 0.3.0 had its users write them."""
-EXAMPLES = STORED | dict(re.findall(r"```(?:python|toml) (\S+)\n(.*?)```", MANUAL, re.DOTALL))
+EXAMPLES = STORED | ONE_LINERS | dict(re.findall(r"```(?:python|toml) (\S+)\n(.*?)```", MANUAL, re.DOTALL))
 RULES = replaceable_rules()
 FIGHT = {"decker": "pro", "host": "hard", "tactics": "reckless"}
 # Settings under which every rule that the scenario has comes up.
@@ -138,6 +144,10 @@ def test_each_formula_in_the_manual_plays_as_the_same_rule_in_python(name):
     )
     assert (compiled(formula, 5000)[0] == compiled(python, 5000)[0]).all()
     assert (compiled(formula, 5000)[0] != compiled(plain, 5000)[0]).any()
+
+
+def test_the_manuals_table_of_formulas_can_be_read():
+    assert [len(simcore.show_variant(name).changes) for name in ONE_LINERS] == [1] * 9
 
 
 def test_the_net_tally_against_icepool():

@@ -18,7 +18,7 @@ from simcore.request.deckers import card_of
 LONGEST_NAME = 40
 MOST_PROSE = 6000
 """Characters, shared among the hosts. With more, one page is too small to read."""
-_SUFFIXES = (".txt", ".md", ".toml", ".json", ".chum5", ".chum5lz")
+_SUFFIXES = (".txt", ".md", ".csv", ".tsv", ".toml", ".json", ".chum5", ".chum5lz")
 
 
 def is_file(name: str) -> bool:
