@@ -150,6 +150,7 @@ def test_its_easier_and_harder_runs_have_the_odds_shown(rules, first, file):
 
 def test_it_keeps_the_gms_words_as_text_and_a_saved_result_does_not():
     page = (Path(__file__).parent / "hosts/page.md").read_text(encoding="utf-8")
+    page = page.replace("card. |", "card. | <!-- PSST card -->")
     Path("page.md").write_text(f"{page}\nA sign says <3 & “mind” the #eels.\n<!-- PSST -->\n", encoding="utf-8")
     settings = {"host": "vault.txt+page.md", "host2.step1.trigger": 12} | SETTLED
     path = simcore.handout(settings, trials=100)

@@ -36,12 +36,11 @@ def own_words(reading: HostReading | None) -> OwnWords:
 
 
 def _is_set_aside(each: Unread) -> bool:
-    """A step behind a #, a hidden comment, the head of a table, and what simcore wrote on a card that was saved."""
+    """A step behind a #, the head of a table, and what simcore wrote on a card that was saved."""
     raw = each.line.raw
     is_step = each.line.is_remark and each.words[:1].isdecimal() and each.line.number > 1
-    is_hidden = not set(re.findall(r"\w+", each.words)) & set(re.findall(r"\w+", raw))
     is_header = len(re.findall(r"[|\t]", raw)) > 2 and not re.search("[0-9]", raw) and each.tally is None
-    return is_step or is_hidden or is_header or bool(_ON_A_CARD.match(raw))
+    return is_step or is_header or bool(_ON_A_CARD.match(raw))
 
 
 def _title(first: Unread, read: set[int]) -> str | None:
@@ -75,7 +74,7 @@ def _paragraphs(unread: list[Unread], read: set[int], numbers: list[int]) -> Ite
 def _as_text(raw: str) -> str:
     """Without the marks of Markdown, a wiki or a forum, and with the author's own punctuation."""
     text = LINKS_AND_TAGS.sub("", re.sub(r"\[([^][]*)\]\([^\s()]*\)", r"\1", re.sub(r"<br ?/?>", " ", raw)))
-    text = re.sub(r"\*\*|__|`|^[\s#>*•+/-]+", "", html.unescape(text))
+    text = re.sub(r"\*\*|__|`|^(?:[\s#>*•/]|[+-](?![0-9]))+", "", html.unescape(text))
     text = re.sub(r"(?<!\w)[*_]([^*_]+)[*_](?!\w)", r"\1", text)
     return _one_line(" · ".join(filter(str.strip, re.split(r"[|\t]", text))))
 

@@ -51,6 +51,7 @@ class Page:
         """The tally of the last step on each line that has one."""
         self._doubts: dict[int, str] = {}
         self._taken: set[int] = set()
+        self._comments: set[tuple[int, str]] = set()
         self._typed = {number: raw for number, raw in enumerate(text.splitlines(), 1) if raw.strip()}
         if len(self._typed) > MOST_LINES:
             raise BadInput(f"{name} is longer than the limit of {MOST_LINES:,} lines.")
@@ -78,8 +79,10 @@ class Page:
         text, *not_played = re.split(rf"(?:^| · ){NOT_PLAYED}", text)
         line = Line(number, text, raw)
         self.lines += [line] if re.search(r"\w", text) else []
-        for words in (remark, comment):
-            self.leave(line, words)
+        self.leave(line, remark)
+        shown = len(self.leftovers)
+        self.leave(line, comment)
+        self._comments.update((number, each.words) for each in self.leftovers[shown:])
         for words in not_played:
             self.skip(line, words)
         if _STRUCK.search(raw) and not line.is_remark:
@@ -142,8 +145,9 @@ class Page:
         listed = [each for each in lines if each.skipped]
         values = values | {"skipped": json.dumps(listed, ensure_ascii=False) if listed else ""}
         values["not_played"] = "\n".join(each for each in things if each not in detailed)
-        left = sorted(self.leftovers, key=lambda each: each.line.number)
-        unread = [Unread(each.line, each.words, self._tally_of(each)) for each in left]
+        shown = (each for each in self.leftovers if (each.line.number, each.words) not in self._comments)
+        unread = [Unread(each.line, each.words, self._tally_of(each)) for each in shown]
+        unread.sort(key=lambda each: each.line.number)
         return HostReading({} if fault else values, lines, self.name, self._numbered, fault, unread, self._taken)
 
     def _tally_of(self, leftover: Leftover) -> int | None:
