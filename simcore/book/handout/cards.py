@@ -16,7 +16,7 @@ from simcore.reporting.one_page import Panel
 from simcore.request.deckers import card_of
 
 LONGEST_NAME = 40
-MOST_PROSE = 6000
+MOST_PROSE = 4000
 """Characters, shared among the hosts. With more, one page is too small to read."""
 _SUFFIXES = (".txt", ".md", ".csv", ".tsv", ".toml", ".json", ".chum5", ".chum5lz")
 

@@ -31,8 +31,11 @@ def own_words(reading: HostReading | None) -> OwnWords:
     by_tally = [(each.tally, _one_line(each.words)) for each in unread if each.tally is not None]
     others = [each for each in unread if each.tally is None]
     title = _title(others[0], read) if others and others[0].line.number <= min(read, default=0) else None
+    if title is not None:
+        first, *others = others
+        others = [each for each in others if each.line.number != first.line.number or first.line.number in read]
     numbers = [each.number for each in reading.lines]
-    return OwnWords(title or "", list(_paragraphs(others if title is None else others[1:], read, numbers)), by_tally)
+    return OwnWords(title or "", list(_paragraphs(others, read, numbers)), by_tally)
 
 
 def _is_set_aside(each: Unread) -> bool:

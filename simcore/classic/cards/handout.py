@@ -80,11 +80,12 @@ def _of_the_sheaf(p: RunSettings) -> Iterator[Adjustment]:
     """Only where no trigger or rating meets its floor of 1, before or after, so that the words are the whole change."""
     given, sheaf = extras_of(p.host), p.sheaf
     triggers = [p.color.least_gap + sheaf.trigger_shift] if sheaf.rolled else [step.tally for step in sheaf.steps[1:]]
+    steps = "every trigger step above 0" if any(not each.step for each in sheaf.programs) else "every trigger step"
     for by in (-2, 2, -4, 4, 8):
         if triggers and min(triggers) > 1 and min(triggers) + by >= 1:
             words = f"Add {by} to" if by > 0 else f"Take {-by} off"
             shift = given.get("trigger_shift", 0) + by
-            yield Adjustment(f"{words} the tally of every trigger step", {"trigger_shift": shift})
+            yield Adjustment(f"{words} the tally of {steps}", {"trigger_shift": shift})
     ic = [each.rating for each in sheaf.programs if each.rating]
     for by in (-2, 2):
         if ic and min(ic) > 1 and min(ic) + by >= 1 and not sheaf.rolls_parts():
