@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from simcore.both_eras.readers.accounts import NOT_PLAYED, HostReading, LineAccount
+from simcore.both_eras.readers.accounts import NOT_PLAYED, HostReading, LineAccount, Unread
 from simcore.both_eras.readers.glossary import Glossary, Term, Topic
 from simcore.both_eras.readers.markup import Line, plain
 from simcore.engine import Lookup
@@ -37,6 +37,7 @@ class Leftover(NamedTuple):
     terms: list[Term]
     check: Check | None
     """A remark has none."""
+    tally: int | None
 
 
 class Page:
@@ -46,8 +47,11 @@ class Page:
         self.text, self.name, self.glossary, self._numbered = text, name, glossary, numbered
         self.lines: list[Line] = []
         self.leftovers: list[Leftover] = []
+        self.step_on: dict[int, int] = {}
+        """The tally of the last step on each line that has one."""
         self._doubts: dict[int, str] = {}
         self._taken: set[int] = set()
+        self._comments: set[tuple[int, str]] = set()
         self._typed = {number: raw for number, raw in enumerate(text.splitlines(), 1) if raw.strip()}
         if len(self._typed) > MOST_LINES:
             raise BadInput(f"{name} is longer than the limit of {MOST_LINES:,} lines.")
@@ -75,8 +79,10 @@ class Page:
         text, *not_played = re.split(rf"(?:^| · ){NOT_PLAYED}", text)
         line = Line(number, text, raw)
         self.lines += [line] if re.search(r"\w", text) else []
-        for words in (remark, comment):
-            self.leave(line, words)
+        self.leave(line, remark)
+        shown = len(self.leftovers)
+        self.leave(line, comment)
+        self._comments.update((number, each.words) for each in self.leftovers[shown:])
         for words in not_played:
             self.skip(line, words)
         if _STRUCK.search(raw) and not line.is_remark:
@@ -98,11 +104,13 @@ class Page:
         """Some of this line has reached the host."""
         self._taken.add(line.number)
 
-    def leave(self, line: Line, words: str, check: Check | None = None, *, in_title: bool = False) -> None:
+    def leave(
+        self, line: Line, words: str, check: Check | None = None, *, in_title: bool = False, tally: int | None = None
+    ) -> None:
         """These words were not read. They are checked last, since they may repeat what is still to come."""
         if re.search(r"\w", words):
             words = words.lstrip(" .,;:/)-").rstrip(" ,;:(-")
-            self.leftovers.append(Leftover(line, words, self.glossary.terms(words, in_title), check))
+            self.leftovers.append(Leftover(line, words, self.glossary.terms(words, in_title), check, tally))
 
     def skip(self, line: Line, words: str) -> None:
         """These words were not read, and are known to add nothing that a run would play."""
@@ -137,7 +145,14 @@ class Page:
         listed = [each for each in lines if each.skipped]
         values = values | {"skipped": json.dumps(listed, ensure_ascii=False) if listed else ""}
         values["not_played"] = "\n".join(each for each in things if each not in detailed)
-        return HostReading({} if fault else values, lines, self.name, self._numbered, fault)
+        shown = (each for each in self.leftovers if (each.line.number, each.words) not in self._comments)
+        unread = [Unread(each.line, each.words, self._tally_of(each)) for each in shown]
+        unread.sort(key=lambda each: each.line.number)
+        return HostReading({} if fault else values, lines, self.name, self._numbered, fault, unread, self._taken)
+
+    def _tally_of(self, leftover: Leftover) -> int | None:
+        """A remark belongs to the last step on its line."""
+        return self.step_on.get(leftover.line.number) if leftover.tally is None else leftover.tally
 
     def _not_played(self, leftover: Leftover, subject: str) -> tuple[list[str], list[Term]]:
         """Each thing that no run plays, with what belongs to it, and the terms that belong to none."""
