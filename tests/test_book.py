@@ -129,19 +129,19 @@ def test_a_band_that_the_rules_forbid_is_missed(build):
 
 
 def test_a_changed_rule_changes_the_books_text(tmp_path):
-    (chapter,) = [path for path in experiment.bundled() if "wild" in path.name]
-    head, *sections = chapter.read_text(encoding="utf-8").split("[[section]]")
-    (pure,) = [each for each in sections if 'scenario = "refactor"' in each]
-    (tmp_path / "pure.toml").write_text(f"{head}[[section]]{pure}".replace('"modern"', '"mine.toml"'), encoding="utf-8")
+    (chapter,) = [path for path in experiment.bundled() if "creation" in path.name]
+    (own,) = [each for each in chapter.read_text(encoding="utf-8").split("[[section]]") if '"paradigm"' in each]
+    own = own.replace('chart = "none"', 'rules = "mine.toml"').replace("Seldom, where the candidates are.", "")
+    (tmp_path / "own.toml").write_text(f"[[section]]{own}", encoding="utf-8")
     said = []
-    for difficulty in (10, 2):
-        (tmp_path / "mine.toml").write_text(f'base = "modern"\n[candidates]\npure = {{ difficulty = {difficulty} }}')
-        document = compose([tmp_path / "pure.toml"], {})
+    for hit_on in (5, 3):
+        (tmp_path / "mine.toml").write_text(f'base = "modern"\n[numbers]\nhit_on = {hit_on}')
+        document = compose([tmp_path / "own.toml"], {})
         title = blocks_of(document, Chart)[0].title
         said.append((blocks_of(document, Verdict)[0].word, blocks_of(document, Lead)[0].text, title))
     assert [word for word, _, _ in said] == ["Confirmed", "Refuted"]
-    two_hits = 1 - (2 / 3) ** 12 - 12 / 3 * (2 / 3) ** 11
-    assert [[f"{two_hits:.1%}" in text for text in texts] for _, *texts in said] == [[False, False], [True, True]]
+    five_hits = (2 / 3) ** 6 + 6 / 3 * (2 / 3) ** 5
+    assert [[f"{five_hits:.1%}" in text for text in texts] for _, *texts in said] == [[False, False], [True, True]]
 
 
 def test_a_cover_opens_the_report_and_later_files_quote_earlier_ones(build):
@@ -284,7 +284,7 @@ def test_the_whole_book(monkeypatch):
     (verdicts,) = [block for block in book.blocks if isinstance(block, Table) and block.title == "Verdicts"]
     assert len(verdicts.rows) == 16
     assert sum(isinstance(block, Lead) for block in book.blocks) >= 5
-    assert len(blocks_of(book, Transcript)) == 2
+    assert len(blocks_of(book, Transcript)) == 1
     assert not any("{" in block.text or "n/a" in block.text for block in blocks_of(book, Lead | Verdict))
     charts = blocks_of(book, Chart)
     assert len(charts) >= 20
@@ -295,13 +295,7 @@ def test_the_whole_book(monkeypatch):
     assert min(sizes) >= 10
     assert links.broken(book) == []
     played = [part for _, depth, part in book.outline() if depth and any(isinstance(b, Playable) for b in part.blocks)]
-    assert [part.data[0].provenance["scenario"] for part in played] == [
-        "datasteal",
-        "log-trace",
-        "datasteal",
-        "ransack",
-        "node-search",
-    ]
+    assert [part.data[0].provenance["scenario"] for part in played] == [*["datasteal"] * 3, "host-build"]
 
 
 def test_the_book_plays_enough_trials():
@@ -310,5 +304,4 @@ def test_the_book_plays_enough_trials():
     sections = [(study, each) for study in studies for each in study.section if not each.is_prose]
     few = [each for study, each in sections if int(each.trials or study.trials or 10**6) < 106_712]
     assert [each.metrics for each in few] == ["days"]
-    simulated = {each.scenario for _, each in sections if each.method == "simulate"}
-    assert simulated >= {"system-test", "ransack", "node-search", "log-trace"}
+    assert {each.precision or study.precision for study, each in sections} == {None, "0.3%"}

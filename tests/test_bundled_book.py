@@ -9,6 +9,7 @@ import simcore
 from simcore.analyses import experiment
 from simcore.book import publish
 from simcore.book.sources import PACKAGE, RULES, sources_digest
+from simcore.reporting.setting_text import title_of
 
 EXPERIMENTS = experiment.bundled()[0].parent
 STORED = PACKAGE.parent / "reports" / "matrix-balance.md"
@@ -32,22 +33,42 @@ def test_the_markdown_copy_is_up_to_date():
     assert is_fresh, "The rules or the experiments have changed. Run: simcore report --format md"
 
 
-def test_every_change_that_the_book_advises_still_holds():
-    """Its advice is typed, so a verdict that turns against it calls for new words or a new fix."""
+def sections():
+    return [each for path in experiment.bundled() for each in experiment.read_experiment(path).section]
+
+
+def test_every_statement_that_the_book_makes_still_holds():
+    """Its words are typed, so a verdict that turns against them calls for new words or a new fix."""
     copy = STORED.read_text(encoding="utf-8")
-    advice = copy.partition("\n## What to change\n")[2].partition("\n## ")[0]
-    sections = advice.split("\n### ")[1:]
-    verdicts = [set(re.findall(r"^\*\*([A-Za-z ]+):\*\*", each, re.MULTILINE)) for each in sections]
-    assert len(verdicts) >= 14
-    assert all(each and each <= {"Confirmed", "Partly true", "Yes", "Met"} for each in verdicts)
-    assert "Cannot tell:" not in copy
+    verdicts = re.findall(r"^\*\*([A-Za-z ]+):\*\* (.*?[.?])(?: |$)", copy, re.MULTILINE)
+    assert len(verdicts) >= sum(len(each.claim) for each in sections())
+    assert {text: word for word, text in verdicts if word not in ("Confirmed", "Yes")} == {
+        "Does colour alone make a host kill one decker in a hundred?": "No",
+        "With the book's dice, would raising one of Knight-9's subsystems do half as much?": "No",
+        "Does the change deter the elite as well?": "In part",
+        "Is there safety in numbers?": "In part",
+    }
 
 
-def test_a_section_plays_the_detection_factor_that_its_words_give():
-    for study in map(experiment.read_experiment, experiment.bundled()):
-        for section in (each for each in study.section if each.scenario == "trace-back"):
-            (said,) = re.findall(r"Detection Factor (\d+)", section.text)
-            assert section.settings["detection_factor"] == int(said)
+def test_each_source_has_one_numbered_change():
+    ranks = [[each.rank for each in experiment.read_experiment(path).section] for path in experiment.bundled()]
+    assert sorted(own for each in ranks if (own := list(filter(None, each)))) == [[1], [2], [3], [4], [5]]
+
+
+@pytest.mark.parametrize(("name", "era"), [("2057", "classic"), ("sr3", "classic"), ("modern", "modern")])
+def test_the_reader_can_pick_the_ruling_that_matters_most(name, era):
+    named = {each.name: each for each in sections()}
+    measured = STORED.read_text(encoding="utf-8").rpartition(f"### {named[f'doubts-{name}'].title}")[2]
+    most = re.search(r'matters most is "(.*?)"', measured)[1]
+    assert most in [title_of(era, f"rules.{each}") for each in named[f"pick-{name}"].controls["rules"]]
+
+
+def test_the_books_words_name_no_command_or_setting():
+    said = [text for each in sections() for text in (each.title, each.text, each.finding, each.place)]
+    said += [text for each in sections() for claim in each.claim for text in (claim.text, claim.evidence)]
+    said += [experiment.read_experiment(path).text for path in experiment.bundled()]
+    plain = re.sub(r"\{.*?\}|\]\(#.*?\)", "", " ".join(said))
+    assert re.findall(r"simcore \w+|\w+[_=]\w+|--\w+|\w+\.toml", plain) == []
 
 
 def test_every_fix_is_played():
