@@ -31,6 +31,8 @@ def draw(chart: Chart, phone: bool = False) -> Figure:
     """For a phone it has one panel across, and no small text."""
     panels = [heat_maps.long_side_down(each) for each in chart.panels] if phone else chart.panels
     alone = phone or len(panels) < 2 or any(map(heat_maps.is_wide, panels))
+    # Rows' names take the width that a curve beside them would need.
+    alone = alone or (len(panels) > 2 and len({each.has_rows for each in panels}) > 1)
     room = Room(phone, 1 if alone else 3 if len(panels) in (3, 6, 9) else 2)
     with rc_context(STYLE):
         figure = Picture(figsize=(room.inches, 1), layout="constrained")
