@@ -14,7 +14,7 @@ from support import cli, estimates
 import simcore
 from simcore.analyses.playbook.strategy import advice
 from simcore.engine import setting
-from simcore.engine.choose import best_play, search
+from simcore.engine.choose import best_play
 from simcore.engine.choose.choices import Menu
 from simcore.engine.choose.contest import Contest
 from simcore.request.catalog import era_of, scenarios
@@ -159,10 +159,11 @@ def test_a_search_that_was_cut_short_resumes(heist, monkeypatch):
     searching = sum(seed < 0 for seed in calls)
     best_play._searches.clear()
     with monkeypatch.context() as patch:
-        patch.setattr(search.Menu, "in_effect", lambda *_: 1 / 0)
+        patch.setattr(best_play.BestPlay, "_use_choices", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             simcore.odds(heist, play="best", **QUICK)
     calls.clear()
+    best_play._searches.clear()
     pd.testing.assert_frame_equal(simcore.odds(heist, play="best", **QUICK).table, expected)
     assert searching > 0 == sum(seed < 0 for seed in calls)
 

@@ -1,6 +1,6 @@
 """What a programmer would write without simcore: NumPy over the live trials, and plain Numba.
 
-Each plays one case, at any pools for a ransack or a node search, and returns a histogram of each metric that does not follow from the others.
+Each plays one case, and returns a histogram of each metric that does not follow from the others.
 NumPy is timed with the dice that it comes with, and with simcore's own way of rolling written in NumPy.
 """
 
