@@ -29,6 +29,17 @@ class Prose:
 
 
 @dataclass(frozen=True)
+class Heading:
+    """Among the blocks that open a report."""
+
+    text: str
+    number: int = 0
+    """That of a ranked change."""
+    anchor: str = ""
+    """Of the section that has the evidence."""
+
+
+@dataclass(frozen=True)
 class Command:
     """A line to type, which must not be wrapped."""
 
@@ -69,7 +80,7 @@ class Table:
     """Reference matter, which a page may fold away."""
     anchors: Sequence[str] = ()
     """A name for each row, such as 'ERA.ties', for links to lead to."""
-    kind: Literal["figures", "rulings", "steps of rulings", "choices"] = "figures"
+    kind: Literal["figures", "rulings", "steps of rulings", "choices", "rule change", "card"] = "figures"
 
     @property
     def lines(self) -> list[list[str]]:
@@ -95,6 +106,14 @@ class Verdict:
     word: str
     """Such as 'Met', 'Missed', 'Confirmed' or 'Refuted'."""
     text: str
+    readings: str = ""
+    """What became of it under the other readings of the rules, if it was judged under them."""
+    is_firm: bool | None = None
+    """True if it stands under all of those, and False if some overturn it."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.readings}".strip()
 
 
 class Control(NamedTuple):
@@ -155,7 +174,7 @@ class Playable:
         return list(dict.fromkeys(filter(None, own)))
 
 
-Block = Verdict | Lead | Prose | Note | Command | Transcript | Table | Chart | Playable
+Block = Verdict | Heading | Lead | Prose | Note | Command | Transcript | Table | Chart | Playable
 
 
 @dataclass(frozen=True)
@@ -179,6 +198,7 @@ class Chapter:
     title: str
     blocks: list[Block]
     sections: list[Section]
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -244,6 +264,15 @@ def kind(block: Block | list[Table]) -> str:
 def discreetly(blocks: Sequence[Block]) -> list[Block]:
     """Without the words that they quote from a user's files."""
     return [each.discreet() if isinstance(each, Note) else each for each in blocks]
+
+
+def for_a_reader(blocks: Sequence[Block]) -> list[Block]:
+    """Without commands and advice on what to ask next: a report may be all that its reader has."""
+    shorter = (
+        Note(each.text.replace(each.advice, "").strip(), each.kind) if isinstance(each, Note) else each
+        for each in discreetly(blocks)
+    )
+    return [each for each in shorter if not isinstance(each, Command) and (not isinstance(each, Note) or each.text)]
 
 
 def as_data(blocks: Sequence[Block]) -> list[dict[str, Any]]:
