@@ -118,12 +118,14 @@ class Purchases(Settings):
     def listed_bill(self) -> Bill:
         wanted = [word(each) for each in vars(self)["buy"].name.split("+") if word(each) != "none"]
         basket, known = dict[str, str](), list[str]()
+        decker = vars(self)["decker"]
         for ware in (each for each in self.wares if not each.is_needed and wanted):
-            names = [each.name for each in dict(self.on_offer(basket))[ware]]
-            known += names
+            offers = {each.name: each for each in ware.offers(self, decker)}
+            known += (names := list(offers))
             if name := next((each for each in wanted if each in names or (names and each == ware.name)), None):
                 basket[ware.name] = names[0] if name == ware.name else name
                 wanted.remove(name)
+                decker = twin(decker, **offers[basket[ware.name]].stats)
         if wanted and wanted[0] in known:
             raise Impossible(f"{wanted[0]} is a second offer of the same ware. Keep one.")
         if wanted:

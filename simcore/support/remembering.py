@@ -15,7 +15,7 @@ KEEP_DAYS = 180
 
 
 def remembered(what: str, work_out: Callable[[], T]) -> T:
-    """`what` names the result, which must depend on nothing but the package."""
+    """`what` names the result, with all that it depends on besides the package."""
     stamp = _stamp(folders := tuple(simcore.__path__))
     name = hashlib.sha256(repr((what, folders, sys.version)).encode()).hexdigest()[:32]
     path = store.folder("remembered") / f"{name}.known"

@@ -75,13 +75,21 @@ class _Parts(NamedTuple):
 def source_of(scenario: Scenario, exact: bool) -> KernelSource:
     """The enumerating kernel's source, or the sampling one's."""
     if listed := manifest.entry_for(scenario, exact):
-        return _from_manifest(scenario, listed)
-    if _is_built_in(scenario):
-        return remembered(manifest.key_of(scenario, exact), partial(_translated, scenario, exact))
-    return _translated(scenario, exact)
+        source, own = (
+            replace(_built(listed.kernel), reached=tuple(listed.reached)),
+            listed.variant and _built(listed.variant),
+        )
+    elif _is_built_in(scenario):
+        source, own = remembered(manifest.key_of(scenario, exact), partial(_translated, scenario, exact))
+    else:
+        source, own = _translated(scenario, exact)
+    if not (own and _steps_in(scenario, source.reached)):
+        return source
+    return replace(source, variant=VariantSource(own, VariantSeams(scenario.settings, ()).block()))
 
 
-def _translated(scenario: Scenario, exact: bool) -> KernelSource:
+def _translated(scenario: Scenario, exact: bool) -> tuple[KernelSource, KernelSource | None]:
+    """The scenario's kernel, and its variant's if it may have one."""
     metrics = tuple((field.low, field.type is bool) for field in scenario.outcome.fields.values())
     flags = tuple(at for at, (low, is_flag) in enumerate(metrics) if is_flag and low == 0)
     numbers = tuple(at for at in range(len(metrics)) if at not in flags)
@@ -119,34 +127,30 @@ def _translated(scenario: Scenario, exact: bool) -> KernelSource:
     )
     reached = tuple(each.number for each in getattr(seams, "reached", ()))
     source = replace(_source(program), parts=parts.sources, reached=reached)
-    if not (isinstance(seams, OpenSeams) and _steps_in(scenario, reached)):
-        return source
+    if not (isinstance(seams, OpenSeams) and (_is_built_in(scenario) or _steps_in(scenario, reached))):
+        return source, None
     inside = VariantSeams.of(scenario.settings, seams.reached)
     entry = inside.entry(seams.reached, _dice_record(exact))
     stand_ins = _dice(exact, counts_rolls) | {no_dice: Primitive("record_at", (_dice_record(exact),))}
-    own = _source(translate.translate([entry], stand_ins, inside, program.places))
-    return replace(source, variant=VariantSource(own, inside.block()))
+    return source, _source(translate.translate([entry], stand_ins, inside, program.places))
 
 
 def _is_built_in(scenario: Scenario) -> bool:
-    """Whether it is just as a file of an era declares it, or that with its shortcut."""
-    declared = getattr(scenario.play, "scenario", None)
-    is_ours = scenario.play.__module__.startswith("simcore.") and ".scenarios." in scenario.play.__module__
-    return is_ours and declared is not None and scenario in (declared, declared.with_shortcut())
+    """Whether all its code is simcore's own, just as an era declares it. Formulas are only data."""
+    declared, module = getattr(scenario.play, "scenario", None), scenario.play.__module__
+    is_ours = module.startswith(f"simcore.{scenario.era}.scenarios.")
+    if not (declared and is_ours and all(each.program for each in scenario.variant.files)):
+        return False
+    declared = declared.under(scenario.variant)
+    return scenario in (declared, declared.with_shortcut())
 
 
 def _steps_in(scenario: Scenario, reached: Collection[int]) -> bool:
     return any(each.rule.number in reached for each in scenario.variant.house_rules)
 
 
-def _from_manifest(scenario: Scenario, entry: manifest.Entry) -> KernelSource:
-    def source(built: manifest.Built) -> KernelSource:
-        return KernelSource(built.digest, MACHINERY, b"", tuple(Place(*each) for each in built.places), built=built)
-
-    if not (entry.variant and _steps_in(scenario, entry.reached)):
-        return source(entry.kernel)
-    block = VariantSeams(scenario.settings, ()).block()
-    return replace(source(entry.kernel), variant=VariantSource(source(entry.variant), block))
+def _built(built: manifest.Built) -> KernelSource:
+    return KernelSource(built.digest, MACHINERY, b"", tuple(Place(*each) for each in built.places), built=built)
 
 
 def _pin(settings: type, values: tuple[tuple[str, int], ...]) -> Primitive:

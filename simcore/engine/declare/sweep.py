@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from simcore.engine.declare.binding import assemble, bind, children, plain, resolved, whole_number
-from simcore.engine.declare.cells import Cells, Varying, distinct_of
+from simcore.engine.declare.cells import Assorted, Cells, Varying, distinct_of, most_stages
 from simcore.engine.declare.fields import Field
 from simcore.engine.declare.links import links_of
 from simcore.engine.declare.names import Names
@@ -156,7 +156,9 @@ class Sweep:
         together = Cells(kind, constant, varying, len(rows))
         refusals, of_cell = together.ask(lambda cell: cell.check())
         allowed = np.flatnonzero(np.array([refusal is None for refusal in refusals])[of_cell])
-        return allowed.tolist(), together if len(allowed) == len(rows) else together.only(allowed)
+        kept = together if len(allowed) == len(rows) else together.only(allowed)
+        # Making a stage reads nearly every setting, so there is nothing to gain by grouping such cells.
+        return allowed.tolist(), Assorted(kept) if len(kept) and most_stages(kept) > 1 else kept
 
     def _top_values(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         """Each top-level setting, unless its default depends on the others. Cells that agree on one share its value."""

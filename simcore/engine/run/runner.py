@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from simcore.dice.system import DiceSystem
 from simcore.engine.compile import compiler, sources
+from simcore.engine.compile.toolchain import toolchain
 from simcore.engine.declare.cells import Assorted, Cells, answers_of, distinct_of, rows_of
 from simcore.engine.declare.house_dice import dice_of
 from simcore.engine.declare.records import Settings
@@ -24,6 +25,7 @@ from simcore.engine.run.options import Options
 from simcore.engine.run.workers import Workers
 from simcore.support import progress
 from simcore.support.errors import BadInput
+from simcore.support.remembering import remembered
 
 Ints = NDArray[np.int64]
 T = TypeVar("T")
@@ -216,15 +218,21 @@ class Runner:
             except compiler.NotCompiled as failure:
                 raise failures.of_compiling(self.scenario, source, str(failure)) from None
             self._sources[exact] = source
-            # A search makes hundreds of runners, and a whole run is slow in Python: so once is enough for a variant.
             digests = tuple(part.digest for part in source.with_variant)
-            if source.places or (source.variant and digests not in _crosschecked):
-                if exact:
-                    crosscheck.on_paths(self.scenario, self.cells, self.probed)
-                else:
-                    crosscheck.on_trials(self.scenario, self.cells, self.outcomes)
+            if source.places:
+                self._crosscheck(exact)
+            elif source.variant and digests not in _crosschecked:
+                # Formulas share their kernels, and a whole run is slow in Python: so once is enough for them all.
+                compiled_by = "the publisher" if source.built else toolchain()
+                remembered(f"{digests} from {compiled_by} agree with Python", partial(self._crosscheck, exact))
                 _crosschecked.add(digests)
         return self._sources[exact]
+
+    def _crosscheck(self, exact: bool) -> None:
+        if exact:
+            crosscheck.on_paths(self.scenario, self.cells, self.probed)
+        else:
+            crosscheck.on_trials(self.scenario, self.cells, self.outcomes)
 
     def in_chunks(
         self,

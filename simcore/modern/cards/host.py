@@ -13,7 +13,7 @@ from simcore.modern.readers.hosts import PATROL, block, ic_title
 from simcore.modern.run.host_settings import GuardedHost, HostSettings
 from simcore.modern.run.state import HostState
 from simcore.modern.security.host_rolling import assign_attributes, next_kind
-from simcore.modern.vocabulary import ROLLED, Attribute
+from simcore.modern.vocabulary import ROLLED, Attribute, titled
 from simcore.support.errors import BadInput
 from simcore.support.files import key
 

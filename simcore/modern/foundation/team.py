@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from simcore.engine import Impossible, Unused, because, stage
@@ -58,14 +59,18 @@ class Team(SheetSettings, Staged):
         return 1 if self.is_member() else len(self.plans()) * self.sheet_count
 
     def stage(self, place: int) -> Self:
-        if self.stage_count() == 1:
-            return self
         plan, sheet = divmod(place, self.sheet_count)
-        return self.with_sheet(self.sheets()[sheet], **self.plans()[plan], _sheets=self.sheets())
+        return self if self.stage_count() == 1 else self._with(self.plans()[plan], self.sheets()[sheet])
+
+    def stages(self) -> list[Self]:
+        return [self] if self.is_member() else [each for plan in range(len(self.plans())) for each in self.under(plan)]
 
     def under(self, plan: int) -> list[Self]:
         """Each sheet's settings."""
-        return [self.stage(place_of(self, plan, sheet)) for sheet in range(self.sheet_count)]
+        return [self] if self.stage_count() == 1 else list(map(partial(self._with, self.plans()[plan]), self.sheets()))
+
+    def _with(self, plan: dict[str, Any], sheet: Decker) -> Self:
+        return self.with_sheet(sheet, **plan, _sheets=self.sheets())
 
     def _members(self) -> Iterator[tuple[str, Self]]:
         """Each with the name of the setting that gives its sheet."""
