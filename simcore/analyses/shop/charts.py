@@ -44,4 +44,4 @@ def bargains(trip: Trip, currency: str, sign: int) -> list[ChartPanel]:
     ]
     x = Axis("Gain in the aim, in points", "points") if in_points else Axis("Gain in the aim", "change")
     y = Axis(names=[capital(trip.items(each.basket)) for each in best])
-    return [ChartPanel(f"One item, for each {words.PER[currency]}", x, y, [Series("bars", bars)])] if bars else []
+    return [ChartPanel(f"One item, {best[0].per(currency)}", x, y, [Series("bars", bars)])] if bars else []

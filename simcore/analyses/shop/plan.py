@@ -59,7 +59,10 @@ class ShopResult(Trips, Answer):
         trip, *others = self.trips
         panels = [charts.spending(self.trips, self.measures.index(chosen[0]) if chosen else words.headline(trip))]
         panels += [
-            panel for each in words.UNITS if not others for panel in charts.bargains(trip, each, self.errand.aim.sign)
+            panel
+            for each in words.CURRENCIES
+            if not others
+            for panel in charts.bargains(trip, each, self.errand.aim.sign)
         ]
         return Chart(self.blocks()[0].text, "What the money buys", panels)  # type: ignore[union-attr]
 

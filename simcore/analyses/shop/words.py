@@ -1,5 +1,6 @@
 """A trip to the shop in words: the best basket, others, and what single items give for their price."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,9 +12,7 @@ from simcore.reporting.blocks import Block, Cell, Lead, Prose, Row, Table
 from simcore.reporting.digits import GRID_DECIMALS, capital, figure_cell, joined, signed_cell
 from simcore.reporting.name_text import case_words, measure_name, measure_words
 
-UNITS = {"nuyen": 10_000, "karma": 1}
-"""What an item's gain is told for."""
-PER = {"nuyen": "10,000 nuyen", "karma": "point of Karma"}
+CURRENCIES = "nuyen", "karma"
 
 
 class Bargain(NamedTuple):
@@ -22,7 +21,15 @@ class Bargain(NamedTuple):
     gain: float
     """For the aim, whichever way that runs."""
     error: float
-    units: float
+    unit: int
+    """The sum that gains are told for. It is no more than the cheapest item costs, so no gain is blown up."""
+
+    @property
+    def units(self) -> float:
+        return self.price / self.unit
+
+    def per(self, currency: str) -> str:
+        return f"for each {self.unit:,} nuyen" if currency == "nuyen" else "for each point of Karma"
 
 
 def headline(trip: Trip) -> int:
@@ -51,11 +58,12 @@ def finding(trip: Trip, sign: int) -> str:
 
 def bargains(trip: Trip, currency: str, sign: int) -> list[Bargain]:
     """Those that clearly help, the best for its price first."""
-    found = []
-    for basket in (each for each in trip.found.singles if helps(trip, each, sign)):
+    prices = {each: getattr(trip.bill(each), currency) for each in trip.found.singles if helps(trip, each, sign)}
+    prices, found = {each: price for each, price in prices.items() if price}, []
+    for basket, price in prices.items():
         gain, error = trip.gain(basket, NOTHING, Z)
-        if price := getattr(trip.bill(basket), currency):
-            found.append(Bargain(basket, price, sign * gain[0], error[0], price / UNITS[currency]))
+        unit = 10 ** int(math.log10(min(prices.values()))) if currency == "nuyen" else 1
+        found.append(Bargain(basket, price, sign * gain[0], error[0], unit))
     return sorted(found, key=lambda each: -each.gain / each.units)
 
 
@@ -91,6 +99,8 @@ def offered(trip: Trip) -> dict[Basket, str]:
 
 
 def _singles(trip: Trip, currency: str, sign: int) -> list[Block]:
+    if not (found := bargains(trip, currency, sign)):
+        return []
     in_points = trip.measures[0].is_in_points
     rows: list[Row] = [
         [
@@ -100,7 +110,7 @@ def _singles(trip: Trip, currency: str, sign: int) -> list[Block]:
             signed_cell(each.gain, each.error, in_points, GRID_DECIMALS),
             signed_cell(each.gain / each.units, each.error / each.units, in_points, GRID_DECIMALS),
         ]
-        for each in bargains(trip, currency, sign)
+        for each in found
     ]
     price = "nuyen" if currency == "nuyen" else "Karma"
     header = [
@@ -108,9 +118,9 @@ def _singles(trip: Trip, currency: str, sign: int) -> list[Block]:
         price,
         measure_name(trip.measures[headline(trip)]),
         "gain in the aim",
-        f"for each {PER[currency]}",
+        found[0].per(currency),
     ]
-    return [Table(f"One item for {price}, the best value first", header, rows, numeric=range(1, 5))] if rows else []
+    return [Table(f"One item for {price}, the best value first", header, rows, numeric=range(1, 5))]
 
 
 def of_one(trip: Trip, sign: int) -> tuple[list[Block], list[Block]]:
@@ -120,7 +130,7 @@ def of_one(trip: Trip, sign: int) -> tuple[list[Block], list[Block]]:
         first.append(
             _baskets("", [(name, trip, each) for each, name in (offered(trip) | {NOTHING: "As things stand"}).items()])
         )
-    rest = [block for currency in UNITS for block in _singles(trip, currency, sign)]
+    rest = [block for currency in CURRENCIES for block in _singles(trip, currency, sign)]
     if useless := [
         trip.catalogue.wares[ware].title for each in trip.found.singles if not helps(trip, each, sign) for ware in each
     ]:
