@@ -282,7 +282,13 @@ def test_the_whole_book(monkeypatch):
     monkeypatch.setattr(best_play, "SEARCH_TRIALS", 4000)
     book = compose([], {"trials": 2000})
     (verdicts,) = [block for block in book.blocks if isinstance(block, Table) and block.title == "Verdicts"]
-    assert len(verdicts.rows) == 16
+    claims = [
+        claim
+        for path in experiment.bundled()
+        for each in experiment.read_experiment(path).section
+        for claim in each.claim
+    ]
+    assert len(verdicts.rows) == sum(not each.is_question for each in claims)
     assert sum(isinstance(block, Lead) for block in book.blocks) >= 5
     assert len(blocks_of(book, Transcript)) == 1
     assert not any("{" in block.text or "n/a" in block.text for block in blocks_of(book, Lead | Verdict))
