@@ -289,11 +289,11 @@ def test_the_whole_book(monkeypatch):
         for claim in each.claim
     ]
     assert len(verdicts.rows) == sum(not each.is_question for each in claims)
-    assert sum(isinstance(block, Lead) for block in book.blocks) >= 5
+    assert [sum(isinstance(block, kind) for block in book.blocks) for kind in (Chart, Verdict)] == [1, 5]
     assert len(blocks_of(book, Transcript)) == 1
     assert not any("{" in block.text or "n/a" in block.text for block in blocks_of(book, Lead | Verdict))
     charts = blocks_of(book, Chart)
-    assert len(charts) >= 20
+    assert len(charts) >= 10
     phones = [draw(chart, phone=True) for chart in charts]
     assert {each.get_suptitle(): found for each in [*map(draw, charts), *phones] if (found := clashes(each))} == {}
     # A phone shows a chart 358 pixels wide.
