@@ -46,7 +46,6 @@ def test_every_statement_that_the_book_makes_still_holds():
         "Does colour alone make a host kill one decker in a hundred?": "No",
         "With the book's dice, would raising one of Knight-9's subsystems do half as much?": "No",
         "Does the change deter the elite as well?": "In part",
-        "Is there safety in numbers?": "In part",
     }
 
 
@@ -59,8 +58,8 @@ def test_each_source_has_one_numbered_change():
 def test_the_reader_can_pick_the_ruling_that_matters_most(name, era):
     named = {each.name: each for each in sections()}
     measured = STORED.read_text(encoding="utf-8").rpartition(f"### {named[f'doubts-{name}'].title}")[2]
-    most = re.search(r'matters most is "(.*?)"', measured)[1]
-    assert most in [title_of(era, f"rules.{each}") for each in named[f"pick-{name}"].controls["rules"]]
+    most = re.search(r"What matters most: (.*?)\. Other", measured)[1].split(" or ")  # The trials may show a tie.
+    assert set(most) <= {title_of(era, f"rules.{each}") for each in named[f"pick-{name}"].controls["rules"]}
 
 
 def test_the_books_words_name_no_command_or_setting():

@@ -258,15 +258,28 @@ def test_traces_that_dump_and_burn(name, script, burnt):
 
 
 @pytest.mark.parametrize(
-    ("exit", "script", "traced"),
-    [(Exit.JACKED_OUT, [4, 4], True), (Exit.JACKED_OUT, [3, 4], False), (Exit.LOGGED_OFF, [], False)],
+    ("exit", "trail_dice", "script", "traced"),
+    [
+        (Exit.JACKED_OUT, 1, [4, 4], True),
+        (Exit.JACKED_OUT, 1, [3, 4], False),
+        (Exit.JACKED_OUT, 0, [4], False),
+        (Exit.LOGGED_OFF, 1, [], False),
+    ],
 )
-def test_jacking_out_leaves_the_trail_open(exit, script, traced):
-    table = Table("Trace-6", rules="2057")
+def test_jacking_out_leaves_the_trail_open(exit, trail_dice, script, traced):
+    table = Table("Trace-6", rules="2057", rules__trail_dice=trail_dice)
     table.ic_acts(3)
     table.run.exit = exit
     table.play(whole_run.disconnect, script)
     assert table.run.host.traced == traced
+
+
+@pytest.mark.parametrize(("reading", "is_found"), [("net", False), ("one-test", True)])
+def test_one_won_test_may_be_enough_to_locate_a_file(reading, is_found):
+    table = Table(operations="locate-file", rules__interrogations=reading)
+    first = table.run.progress.task
+    table.performs(2, 1)
+    assert (table.run.progress.task > first) == is_found
 
 
 def test_a_probe_adds_to_the_tally():

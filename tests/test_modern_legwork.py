@@ -38,6 +38,11 @@ def test_jynx_finds_the_mitsuhama_decker_in_twenty_minutes():
     assert (out.success, out.difficulty, out.minutes) == (True, 6, 20)
 
 
+def test_a_dossier_that_cannot_fail_takes_an_hour_for_each_hit_short():
+    out, _ = scripted("dossier", {"concealment": 2, "rules.dossier_can_fail": False}, 4, 3)
+    assert (out.success, out.minutes) == (True, 30 + 3 * 60)
+
+
 def test_a_deadline_takes_hits_and_edge():
     hits = after_second_chance(12, 5)  # Difficulty 2, and three hours off the six that Browse leaves.
     settings = {"pool": 12, "difficulty": 2, "browse": True, "deadline": 200, "edge_use": "second-chance"}

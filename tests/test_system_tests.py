@@ -61,6 +61,8 @@ def test_stat_lines(line):
         *[({"tally": t}, c) for t, c in {0: 2, 5: 2, 6: 1, 10: 1, 11: 0, 15: 0, 19: 0, 20: -1, 24: -1, 25: -2}.items()],
         ({"graceful_logoff": True, "edited_log": True, "redirected": True}, 24),
         ({"graceful_logoff": True, "edited_log": True, "rules.log_precautions": "once"}, 8),
+        ({"graceful_logoff": True, "account": "security", "rules.log_hides_accounts": False}, -6),
+        ({"graceful_logoff": True, "account": "user", "rules.log_hides_accounts": False}, 8 - 4),
         *[({"account": account}, c) for account, c in {"user": -4, "security": -6, "administrator": -8}.items()],
         ({"combat_rounds": 3}, -3),
         *[({"traces_located": n}, c) for n, c in {1: -2, 2: -3, 3: -4, 6: -4}.items()],

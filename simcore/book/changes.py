@@ -1,6 +1,7 @@
 """A recommendation is a ruleset: its wording and its figures both come from the one that a section plays."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from simcore.analyses.result import Answer
@@ -12,7 +13,7 @@ from simcore.engine.declare.sweep import Sweep, used_values, values_at
 from simcore.engine.stats.estimates import Estimates
 from simcore.house_rules.rulesets import is_scenario, load_ruleset
 from simcore.language.tree import Figure
-from simcore.reporting.blocks import Block, Note, Table, Transcript
+from simcore.reporting.blocks import Block, Note, Section, Table, Transcript
 from simcore.reporting.rule_text import starts_from, text_of_changes
 from simcore.support.errors import BadInput, about
 
@@ -43,16 +44,22 @@ def labels(before: Ruleset, after: Ruleset) -> dict[str, str]:
 def rule_blocks(ruleset: Ruleset) -> list[Block]:
     """Each old rule beside the new one."""
     told = text_of_changes(ruleset)
-    rows = [[each.title, each.old, each.new] for each in told.changes]
+    rows = [[each.title, _in_a_cell(each.old), _in_a_cell(each.new)] for each in told.changes]
     code = [Transcript(each.code) for each in told.changes if each.code]
     counts = [Note(told.counts)] if told.counts else []
     return [Table("", ["Rule", BEFORE, AFTER], rows, kind="rule change"), *code, *counts]
 
 
-def without_file_notes(blocks: Sequence[Block], ruleset: Ruleset) -> list[Block]:
-    """An answer says what each file of house rules does. Here the rule itself is shown."""
-    files = tuple(f"{file.name} " for file in ruleset.variant.files)
-    return [each for each in blocks if not (isinstance(each, Note) and each.text.startswith(files))]
+def _in_a_cell(rule: str) -> str:
+    """A bare number or word is no sentence."""
+    return rule if " " in rule else rule.removesuffix(".")
+
+
+def without_file_notes(section: Section, recommended: Sequence[Ruleset]) -> Section:
+    """An answer says what each file of house rules does. Of a recommended one, the report shows the rule itself."""
+    files = tuple(f"{file.name} " for ruleset in recommended for file in ruleset.variant.files)
+    kept = [each for each in section.blocks if not (isinstance(each, Note) and each.text.startswith(files))]
+    return replace(section, blocks=kept)
 
 
 def check_it_matters(result: Estimates) -> None:

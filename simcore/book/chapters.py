@@ -8,7 +8,7 @@ from typing import Any
 from simcore.analyses import experiment
 from simcore.analyses.replay.trials import Story
 from simcore.analyses.result import Answer, Words
-from simcore.book import cards, figures, labelling, leading, overview, plain_names, rulings, sections, verdicts
+from simcore.book import cards, changes, figures, labelling, leading, overview, plain_names, rulings, sections, verdicts
 from simcore.book.rejudging import Rejudge
 from simcore.book.sections import Finished, Planned, prose
 from simcore.engine.declare.sweep import Sweep
@@ -46,14 +46,13 @@ def compose(files: Sequence[Path], overrides: dict[str, Any]) -> Document:
     parts = [part for _, study in studies for part in (study, *study.section)]
     labels = {name: label for part in parts for name, label in part.own_labels().items()}
     sweeps = [sweep for each in every.values() for sweep in each.sweeps]
-    changes = [own.name for each in every.values() if (own := each.plan.checked.change)]
-    used = rulings.Rulings(sweeps, labels, changes)
+    recommended = [own for each in every.values() if (own := each.plan.checked.change)]
+    used = rulings.Rulings(sweeps, labels, [each.name for each in recommended])
     tables = used.blocks() if len(every) > 1 else []
 
     def laid_out(each: Finished) -> Section:
-        return sections.tidied(
-            used.linked_from(each.section, each.sweeps) if tables else used.kept_in(each.section, each.sweeps)
-        )
+        own = changes.without_file_notes(each.section, recommended)
+        return sections.tidied(used.linked_from(own, each.sweeps) if tables else used.kept_in(own, each.sweeps))
 
     chapters = [
         Chapter(title, prose(figures.filled_where_meant(study.text, named)), list(map(laid_out, own)))

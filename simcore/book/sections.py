@@ -143,8 +143,8 @@ def finish(
     bands = [(band.wording(), verdict) for band, (verdict, _) in zip(section.band, checked, strict=True)]
     decided = [*(each.verdict for each in judged), *(verdict for _, verdict in bands)]
     body = [_folded(each) for each in rest] if plan.tables == "folded" else rest
-    if change:
-        body = changes.without_file_notes(body, change) + ([changes.NO_CHOICES] if plan.checked.one_play else [])
+    if change and plan.checked.one_play:
+        body = [*body, changes.NO_CHOICES]
     if section.leads and judged and judged[0].is_shaky:
         first = judged[0].verdict
         notice(f"{plan.where} leads the report, but see its verdict. {first.word}: {unlinked(first.in_full)}")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from simcore.both_eras.conditions import only_if
 from simcore.classic.rulings.logs import LogRules, Precautions, Rounding
+from simcore.classic.vocabulary import Account
 
 
 class Trail(NamedTuple):
@@ -65,6 +66,7 @@ def modifiers(rules: LogRules, trail: Trail) -> Modifiers:
     precautions = only_if(trail.graceful_logoff, 1) + only_if(trail.edited_log, 1) + only_if(trail.redirected, 1)
     if rules.log_precautions == Precautions.ONCE:
         precautions = min(precautions, 1)
+    precautions = only_if(rules.log_hides_accounts or trail.account < Account.SECURITY, precautions)
     return Modifiers(
         trail.detection_factor,
         tally_modifier(rules, trail.tally),

@@ -87,7 +87,13 @@ def _rows(field: Field, items: list[str]) -> dict[str, list[str]]:
             "reversed": items[::-1],
         }
     if field.assumed and series(field.type)[0] is int:
-        ways = {"halved": (0.5, 0), "doubled": (2, 0), "each 1 less": (1, -1), "each 1 more": (1, 1)}
+        ways = {
+            "halved": (0.5, 0),
+            "doubled": (2, 0),
+            "each 1 less": (1, -1),
+            "each 1 more": (1, 1),
+            "each 2 more": (1, 2),
+        }
         return {
             name: [str(_within(field, int(int(item) * factor) + step)) for item in items]
             for name, (factor, step) in ways.items()

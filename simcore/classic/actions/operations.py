@@ -66,7 +66,7 @@ def perform(p: RunSettings, run: Run, dice: Dice, index: int, subsystem: int, po
         successes, opposing = system_test(p, run, dice, index, subsystem, pool_dice)
         net = successes - cancelled(opposing)
         run.use.won = successes >= high_end.successes_needed(p, task, opposing)
-        gathered = max(net, 0) if p.rules.interrogations == Interrogations.NET else successes
+        gathered = successes if p.rules.interrogations == Interrogations.ALL else max(net, 0)
         dice.say(f"  {'Success' if run.use.won else 'Failure'}, {successes} to {cancelled(opposing)}.")
     if run.use.won:
         take_effect(p, run, dice, task, net)
@@ -159,7 +159,7 @@ def successes_wanted(p: RunSettings, run: Run, task: Task, opposing: int, to_fin
     if not task.needed:
         return wanted
     to_gather = task.needed - run.progress.gathered if to_finish else 1
-    if p.rules.interrogations == Interrogations.NET:
+    if p.rules.interrogations != Interrogations.ALL:
         to_gather += cancelled(opposing)
     return max(wanted, to_gather)
 

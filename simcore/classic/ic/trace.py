@@ -82,7 +82,7 @@ def locates(p: RunSettings, run: Run, dice: Dice, ice: Ice) -> None:
 @DECKER_LEAVES.of(REPORT, DUMP, BURN)
 def follows(p: RunSettings, run: Run, dice: Dice, ice: Ice) -> None:
     """A Graceful Logoff ends the trace. Any other exit leaves the trail open for a few turns. Source: Matrix, VR2.0."""
-    if ice.timer > 0 and run.exit not in (Exit.LOGGED_OFF, Exit.MOVED_ON):
+    if ice.timer > 0 and p.rules.trail_dice > 0 and run.exit not in (Exit.LOGGED_OFF, Exit.MOVED_ON):
         off = p.rules.trail_turns_off
         rolled = roll_timer(
             dice, p.rules.trail_dice, label=f"The trail stays open for {ice}, {counted(off, 'turn')} fewer than"

@@ -66,7 +66,9 @@ class IcRules(Settings):
     sparky_level: Level = stat("level of a Sparky's damage to the decker", reader=read_level)
     crippled_floor: int = stat("the rating below which a Crippler takes nothing", 0, 10)
     trace_burn_percent: int = stat("dice of a Trace and Burn's MPCP test, in percent of its rating", 0, 200)
-    trail_dice: int = stat("D6 turns for which a trail stays open without a Graceful Logoff", 1, 10)
+    trail_dice: int = ruling(
+        "D6 turns for which a trail stays open without a Graceful Logoff; with 0, any exit ends a Trace", 0, 10
+    )
     trail_turns_off: int = stat("turns taken off that roll, down to 1", 0, 10)
     conditioning_tns: Annotated[tuple[int, ...], FOUR] = stat(
         "TN added against conditioning by a Light, Moderate, Serious or Deadly hit", 0, 20, reader=read_figures

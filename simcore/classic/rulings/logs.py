@@ -28,6 +28,7 @@ class LogRules(Settings):
     log_quiet_tn: int = stat("TN added for the quietest tally", 0, 50)
     log_low_tn: int = stat("TN added for a low tally", 0, 50)
     log_precaution_tn: int = stat("TN added for a precaution", 0, 50)
+    log_hides_accounts: bool = stat("whether precautions help a decker who used a security or administrator account")
     log_accounts: Annotated[tuple[int, ...], Account] = stat("TN taken off for the decker's best account", 0, 50)
     log_combat_tn: int = stat("TN taken off for each round of cybercombat", 0, 50)
     log_located_tn: int = stat("TN taken off for the first trace that reached its Location cycle", 0, 50)

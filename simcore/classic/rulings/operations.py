@@ -14,10 +14,13 @@ from simcore.engine import Choice, Settings, ruling, stat
 class Interrogations(Choice):
     NET = auto()
     ALL = auto()
+    ONE_TEST = auto()
 
 
 class OperationRules(Settings):
-    interrogations: Interrogations = ruling("which of a won test's successes count towards locating something")
+    interrogations: Interrogations = ruling(
+        "which of a won test's successes count towards locating something, if one test is not enough"
+    )
     account_permits: bool = ruling(
         "an account needs no test for the operations that [operations] has as permitted to it", assumed=True
     )

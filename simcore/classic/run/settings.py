@@ -47,6 +47,7 @@ from simcore.classic.rulings.checks import check_operation, check_paydata_operat
 from simcore.classic.rulings.colors import ColorRules
 from simcore.classic.rulings.deck import Modes
 from simcore.classic.rulings.links import LinkRules
+from simcore.classic.rulings.operations import Interrogations
 from simcore.classic.rulings.paydata import PaydataRules
 from simcore.classic.rulings.run import RunRules
 from simcore.classic.rulings.security import HostChecks, Reset, Suppression
@@ -185,6 +186,8 @@ class RunSettings(LinkedRun):
         listed, tasks = self.listed(), self.upkeep() + self.plan()
         if not self.rules.account_permits:
             tasks = tuple(task.changed(permitted=Account.NONE) for task in tasks)
+        if self.rules.interrogations == Interrogations.ONE_TEST:
+            tasks = tuple(task.changed(needed=0) if task.needed > 1 else task for task in tasks)
         tasks = tuple(
             task.changed(affects=flags.of(i for i, each in enumerate(tasks) if each.operation() == task.edited.name))
             if task.effect == Effect.EDIT_HOST

@@ -59,7 +59,7 @@ class EncounterRules(CombatRules):
     )
     deep_black_ic: DeepBlackIc = ruling("how often Black IC's hit is biofeedback, where all damage is")
     biofeedback_depth: int = stat("the last depth at which not all damage is biofeedback", 0, DEEPEST, better="higher")
-    deepest_black_ic: int = stat("the last depth at which the source has Black IC", 0, DEEPEST)
+    deepest_black_ic: int = stat("the last depth for which the source names Black IC", 0, DEEPEST)
     depth_dice: int = stat("a wild foe's attack dice for each level of depth", 0, 5, better="lower")
     nausea_turns: int = stat("Combat Turns of nausea from Tantrum", 1, 20, better="lower")
     technocritters: Annotated[tuple[Technocritter, ...], Breed] = stat("the technocritters")

@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from simcore.engine import Choice, ruling
+from simcore.engine import Choice, ruling, stat
 from simcore.modern.rulings.sheet import DeckerRules
 
 MOST_MINUTES = 10_000
@@ -25,3 +25,4 @@ class LegworkRules(DeckerRules):
 
 class InquiryRules(LegworkRules):
     quick_inquiries: bool = ruling("whether Browse and Analytical Mind shorten questions and dossiers as they do leads")
+    question_delay: int = stat("minutes added by each hit below the difficulty", 0, MOST_MINUTES, better="lower")

@@ -4,7 +4,7 @@ from enum import auto
 from typing import Annotated
 
 from simcore.dice import MOST_POOL, Dice
-from simcore.engine import Choice, Impossible, Outcome, Unused, because, metric, scenario, setting, stat
+from simcore.engine import Choice, Impossible, Outcome, Unused, because, metric, ruling, scenario, setting, stat
 from simcore.modern.actions.legwork import Inquiry, shortened
 from simcore.modern.rolls.tests import hits_with_edge
 from simcore.modern.rulings.legwork import MOST_MINUTES, InquiryRules
@@ -38,6 +38,9 @@ TRAITS = {
 
 
 class DossierRules(InquiryRules):
+    dossier_can_fail: bool = ruling(
+        "whether a miss finds nothing, or only takes longer as a question does", assumed=True
+    )
     dossier_minutes: int = stat("minutes that a dossier takes", 1, MOST_MINUTES, better="lower")
     dossier_step: int = stat("minutes saved by each net hit", 1, MOST_MINUTES, better="higher")
     plain_resonance: int = stat("the most Resonance or Depth that conceals nothing", 0, 30, better="higher")
@@ -79,6 +82,8 @@ class Dossier(Inquiry):
         yield from super().unused()
         absent = [f"rules.concealments.{key(trait)}" for trait in Trait if trait not in self.traits]
         yield from because("it is not among the subject's traits", *absent)
+        if self.rules.dossier_can_fail:
+            yield "rules.question_delay", "a miss finds nothing (see rules.dossier_can_fail)"
         if self.subject == Subject.OBJECT:
             yield from because("the subject is an object", "target_pool", "target_resonance", "target_depth")
         if self.subject == Subject.OBJECT or not (self.target_resonance or self.target_depth):
@@ -105,5 +110,7 @@ def dossier(p: Dossier, dice: Dice, out: DossierResult) -> None:
     hits, out.edge_spent = hits_with_edge(
         dice, p.pool, p.limit, out.difficulty, p.edge, p.edge_use, label="Matrix Search"
     )
-    out.success = hits >= out.difficulty
+    out.success = hits >= out.difficulty or not p.rules.dossier_can_fail
     out.minutes = shortened(p.rules, p.minutes, p.rules.dossier_step, max(hits - out.difficulty, 0))
+    if not p.rules.dossier_can_fail:
+        out.minutes += max(out.difficulty - hits, 0) * p.rules.question_delay

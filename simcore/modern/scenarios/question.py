@@ -11,7 +11,6 @@ from simcore.support.plurals import counted
 class QuestionRules(InquiryRules):
     question_minutes: int = stat("minutes that a question takes", 1, MOST_MINUTES, better="lower")
     question_step: int = stat("minutes saved by each hit above the difficulty", 1, MOST_MINUTES, better="higher")
-    question_delay: int = stat("minutes added by each hit below the difficulty", 0, MOST_MINUTES, better="lower")
 
 
 class Question(Inquiry):
