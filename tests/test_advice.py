@@ -66,9 +66,14 @@ def test_playbook_and_each_row_of_its_csv():
 
 @pytest.mark.parametrize("rulings", [False, True])
 def test_sensitivity(rulings):
+    def success(settings, trials=MODERN["trials"]):
+        return estimates("datasteal", settings, metrics="success", **MODERN | {"trials": trials})["success"]
+
     for row in list(simcore.sensitivity("datasteal", rulings=rulings, **MODERN).table.itertuples())[:6]:
-        found = estimates("datasteal", {row.setting: row.value}, metrics="success", **MODERN)
-        assert found == {"success": row.estimate}
+        step = {row.setting: row.value}
+        assert row.difference == pytest.approx(success(step, row.trials) - success({}, row.trials), abs=1e-12)
+        assert row.estimate == pytest.approx(success({}) + row.difference, abs=1e-12)
+        assert row.low <= success(step) <= row.high
 
 
 def test_audit():

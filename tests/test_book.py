@@ -131,7 +131,7 @@ def test_a_band_that_the_rules_forbid_is_missed(build):
 def test_a_changed_rule_changes_the_books_text(tmp_path):
     (chapter,) = [path for path in experiment.bundled() if "creation" in path.name]
     (own,) = [each for each in chapter.read_text(encoding="utf-8").split("[[section]]") if '"paradigm"' in each]
-    own = own.replace('chart = "none"', 'rules = "mine.toml"').replace("Seldom, where the candidates are.", "")
+    own = own.replace('chart = "none"', 'rules = "mine.toml"').replace("Seldom at depth 5, which every host needs.", "")
     (tmp_path / "own.toml").write_text(f"[[section]]{own}", encoding="utf-8")
     said = []
     for hit_on in (5, 3):

@@ -194,7 +194,8 @@ def test_a_change_is_worded_and_played_from_one_ruleset(build, tmp_path):
     document = build(LEADING)
     (told,) = show_variant(tmp_path / "fix.toml").changes
     rule = blocks_of(document, Table)[0]
-    assert (rule.kind, rule.rows) == ("rule change", [[told.title, told.old, told.new]])
+    assert (told.old, told.new) == ("10.", "8.")
+    assert (rule.kind, rule.rows) == ("rule change", [[told.title, "10", "8"]])
     table = document.chapters[0].sections[0].data[0].table
     for row in table.itertuples():
         rules = "modern" if row.rules == "modern" else tmp_path / "fix.toml"
@@ -293,7 +294,7 @@ def test_the_first_screen_is_a_chart_and_ranked_changes(build, capsys):
     assert title == Heading("What to change")
     assert list(map(type, changes[:10])) == [Heading, Table, Prose, Verdict, Note] * 2
     assert [changes[0], changes[5]] == [Heading("Ask <7> *hits*", 1, "c1-3"), Heading("Ask 8 hits", 2, "c1-2")]
-    assert changes[1].rows[0][1:] == ["10.", "7."]
+    assert changes[1].rows[0][1:] == ["10", "7"]
     assert "Whether limits cap hits" in changes[3].readings
     assert "section 2 leads the report, but see its verdict. Confirmed: It helps." in capsys.readouterr().err
     assert changes[4].text.startswith("The source's own rule: Host Creation, on refactoring.")
@@ -321,7 +322,7 @@ def test_a_report_with_a_change_runs_again_from_its_page_alone(write, tmp_path):
     page = simcore.report(write(LEADING), out=tmp_path / "out")
     (tmp_path / "fix.toml").unlink()
     again = all_text_in(simcore.report(page, out=tmp_path / "again", format="md"))
-    assert r"| Kinds of Node Candidate: Pure, Difficulty | 10\. | 8\. |" in again
+    assert "| Kinds of Node Candidate: Pure, Difficulty | 10 | 8 |" in again
 
 
 def test_the_workbench_opens_a_change_under_its_ruleset():

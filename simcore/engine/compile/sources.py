@@ -6,6 +6,7 @@ import inspect
 import pickle
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -138,7 +139,7 @@ def _translated(scenario: Scenario, exact: bool) -> tuple[KernelSource, KernelSo
 def _is_built_in(scenario: Scenario) -> bool:
     """Whether all its code is simcore's own, just as an era declares it. Formulas are only data."""
     declared, module = getattr(scenario.play, "scenario", None), scenario.play.__module__
-    is_ours = module.startswith(f"simcore.{scenario.era}.scenarios.")
+    is_ours = fnmatchcase(module, "simcore.*.scenarios.*")
     if not (declared and is_ours and all(each.program for each in scenario.variant.files)):
         return False
     declared = declared.under(scenario.variant)
