@@ -12,11 +12,11 @@ from scipy import stats
 from support import cli, estimates
 
 import simcore
-from simcore.analyses.playbook.strategy import advice
 from simcore.engine import setting
 from simcore.engine.choose import best_play
 from simcore.engine.choose.choices import Menu
 from simcore.engine.choose.contest import Contest
+from simcore.reporting.setting_text import advice
 from simcore.request.catalog import era_of, scenarios
 from simcore.request.question import check_question
 

@@ -1,4 +1,4 @@
-"""A report's reader never sees a ruling's own name, only its title and the words for its readings."""
+"""A report's reader sees rulings and swept settings by their titles, and readings in words."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ _AS_TYPED = re.compile(r"(?<![\w#.])(rules(?:\.\w[\w-]*)+)(?:=([\w+/,-]*\w))?")
 
 def labels(sweeps: Sequence[Sweep]) -> dict[str, str]:
     """For a section that plays these. A reading goes by 'rules.NAME=VALUE', and if it is swept, by its value too."""
-    found: dict[str, str] = {}
+    found = {name: name.capitalize() for name in ("rules", "play", "choices")}
     for sweep in {sweep.scenario: sweep for sweep in sweeps}.values():
         era = sweep.ruleset.era
         for path in (
@@ -32,6 +32,8 @@ def labels(sweeps: Sequence[Sweep]) -> dict[str, str]:
             # A label stands for a word wherever that is, so one that means two things here stays as it is.
             own = [each for each in values if path in found and type(each) is not int and uses[word(typed(each))] == 1]
             found |= {typed(each): reading_of(sweep.ruleset.era, path, each) for each in own}
+            if uses[word(path)] == 1 and path not in sweep.scenario.outcome.every_metric():
+                found.setdefault(path, title_of(sweep.ruleset.era, path))
     return found
 
 

@@ -24,6 +24,7 @@ _SETTINGS = {
     "first": "Opening operations",
     "wait": "Minutes away",
     "edge_use": "Use of Edge",
+    "least_depth": "Shallowest depth",
 }
 _VALUES = {
     "true": "Yes",
@@ -65,6 +66,10 @@ def in_plain_words(words: PlainWords) -> Iterator[None]:
         _plain.reset(token)
 
 
+def is_in_a_report() -> bool:
+    return _own.get(None) is not None
+
+
 def setting_name(path: str) -> str:
     return setting_words(path) if _plain.get() else path
 
@@ -95,7 +100,7 @@ def reading_words(path: str, value: Any) -> str:
 
 
 def setting_is(path: str, value: Any) -> str:
-    return f"{label_of(path)}{': ' if path.startswith('rules.') and _label(path) else '='}{label_of(value)}"
+    return f"{label_of(path)}{': ' if _label(path) else '='}{label_of(value)}"
 
 
 def label_of(value: Any) -> str:

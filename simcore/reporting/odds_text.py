@@ -1,6 +1,6 @@
 """Odds as a sentence, tables shaped like the sweep, and the assumptions behind them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -31,7 +31,8 @@ from simcore.reporting.digits import (
     typed,
 )
 from simcore.reporting.ends_text import ends_table
-from simcore.reporting.name_text import label_cell, label_of, measure_name, measure_words, setting_is
+from simcore.reporting.name_text import is_in_a_report, label_cell, label_of, measure_name, measure_words, setting_is
+from simcore.reporting.setting_text import advice
 from simcore.request.house_dice import is_house_die
 from simcore.support.notes import advising, as_notes, method_and_notes
 
@@ -400,15 +401,21 @@ def choices_found(sweeps: Sequence[Sweep], title: str = "The best play found") -
         [
             *([label_of(sweep.ruleset.name)] if len(sweeps) > 1 else []),
             *map(label_of, values_at(sweep.axes, position).values()),
-            str(choices) or "ordinary play",
+            _play_words(sweep, choices),
         ]
         for sweep in sweeps
         for position, choices in zip(sweep.positions.tolist(), sweep.choices, strict=False)
     ]
     if len(rows) <= 1:
-        return [Note(f"{title}: {row[-1]}.", "method") for row in rows]
+        return [Note(f"{title}: {row[-1].removesuffix('.')}.", "method") for row in rows]
     header = [*(["rules"] if len(sweeps) > 1 else []), *sweeps[0].axes, "choices"]
-    return [Table(title, header, rows[:MOST_CELLS_SHOWN], aside=True, kind="choices")]
+    return [Table(title, list(map(label_of, header)), rows[:MOST_CELLS_SHOWN], aside=True, kind="choices")]
+
+
+def _play_words(sweep: Sweep, choices: Mapping[str, Any]) -> str:
+    """As settings to type, except for a report's reader."""
+    sentences = (advice(sweep.fields[path], value) for path, value in choices.items())
+    return (" ".join(sentences) if is_in_a_report() else str(choices)) or "ordinary play"
 
 
 def rulings_table(sweeps: Sequence[Sweep], overridden: bool = True) -> Table:

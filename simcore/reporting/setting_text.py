@@ -6,10 +6,14 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from simcore.engine.declare.eras import era_folders
+from simcore.engine.declare.fields import Field
 from simcore.engine.declare.names import rules_of
 from simcore.engine.declare.ruleset import Ruleset
+from simcore.reporting.digits import capital, typed
 from simcore.reporting.name_text import setting_words, value_words
 from simcore.support.files import key
+
+_OTHERWISE = "{}"
 
 
 class RulingText(NamedTuple):
@@ -56,3 +60,12 @@ def whose_rule(ruleset: Ruleset, name: str) -> Literal["source", "book", "ours"]
 def reading_of(era: str, path: str, value: Any) -> str:
     ruling = ruling_text(era, path)
     return (ruling.readings.get(str(value)) if ruling else None) or value_words(value)
+
+
+def advice(field: Field, value: Any) -> str:
+    """A choice in a player's words, or failing that in those of its declaration."""
+    told = {_OTHERWISE: field.advice} if isinstance(field.advice, str) else field.advice
+    if sentence := told.get(typed(value)) or told.get(_OTHERWISE):
+        shown = typed(value).replace("+", ", then ").replace("-", " ") if type(value) is str else typed(value)
+        return sentence.replace("{s}", "" if value == 1 else "s").replace("{}", shown)
+    return f"{capital(field.help)}: {('yes' if value else 'no') if type(value) is bool else value}."

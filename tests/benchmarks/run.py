@@ -45,7 +45,7 @@ def node_search(pool, depth, defense):
 # The kernels were tuned on the first case of each scenario, and on no other.
 CASES = [
     *(ransack(*each) for each in ((14, 6, 14), (9, 4, 11), (19, 8, 17))),
-    *(node_search(*each) for each in ((12, 5, 12), (10, 3, 15), (17, 7, 9))),
+    *(node_search(*each) for each in ((12, 5, 12), (10, 6, 15), (17, 7, 9))),
     ("tally", {"host": "knight-9", "detection_factor": 5, "subsystems": "access+index+files+files"}, ()),
     ("log-trace", {"pool": 8, "detection_factor": 6, "tally": 12}, ()),
 ]

@@ -8,17 +8,15 @@ import numpy as np
 from simcore.analyses.choice_worth import FIRST_DROPPED, weigh
 from simcore.engine.choose.best_play import BestPlay
 from simcore.engine.choose.choices import Menu
-from simcore.engine.declare.fields import Field
 from simcore.engine.run.options import Options
 from simcore.engine.stats.estimates import provenance_of
 from simcore.engine.stats.intervals import z_for
 from simcore.engine.stats.metrics import Measure, measures
 from simcore.engine.stats.rows import Rows, Tabular, objects
 from simcore.engine.stats.verdicts import BASE, verdicts
-from simcore.reporting.digits import capital, typed
+from simcore.reporting.setting_text import advice
 
 DEFAULT_TRIALS = 200_000
-OTHERWISE = "{}"
 WAYS = ["best play", "ordinary play"]
 WITHOUT = "best play without this choice"
 
@@ -67,12 +65,3 @@ class Strategy(Tabular):
             "difference_high": change + error,
             "verdict": words[self._order].ravel(),
         }
-
-
-def advice(field: Field, value: Any) -> str:
-    """A choice in a player's words, or failing that in those of its declaration."""
-    told = {OTHERWISE: field.advice} if isinstance(field.advice, str) else field.advice
-    if sentence := told.get(typed(value)) or told.get(OTHERWISE):
-        shown = typed(value).replace("+", ", then ").replace("-", " ") if type(value) is str else typed(value)
-        return sentence.replace("{s}", "" if value == 1 else "s").replace("{}", shown)
-    return f"{capital(field.help)}: {('yes' if value else 'no') if type(value) is bool else value}."

@@ -19,6 +19,7 @@ from simcore.engine.run.runner import Runner
 from simcore.engine.stats.metrics import Measure, formulas_of, one_measure
 from simcore.engine.stats.played import exact_where_due
 from simcore.reporting.blocks import Block, Lead, Transcript, as_data
+from simcore.reporting.name_text import is_in_a_report
 from simcore.reporting.odds_text import assumptions
 from simcore.support import progress
 from simcore.support.notes import idle_in
@@ -51,7 +52,9 @@ class Story:
         words = {name: ("yes" if v else "no") if isinstance(v, bool) else v for name, v in self.metrics.items()}
         fields, is_staged = self.sweeps[0].scenario.outcome.fields, most_stages(self.sweeps[0].cells) > 1
         result = ", ".join(
-            f"{name} {value}" for name, value in words.items() if is_staged or not fields[name].on_request
+            f"{name.replace('_', ' ') if is_in_a_report() else name} {value}"
+            for name, value in words.items()
+            if is_staged or not fields[name].on_request
         )
         title = f"{self.scenario} under {self.rules}: trial {self.trial} of seed {self.seed}"
         chosen = [f"The best play found: {each or 'ordinary play'}" for each in self.sweeps[0].choices]
