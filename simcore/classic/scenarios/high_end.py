@@ -3,6 +3,7 @@
 Source: the new operations text.
 """
 
+from functools import cache
 from typing import Any
 
 from simcore.both_eras import flags
@@ -110,12 +111,16 @@ class HighEndSettings(RunSettings):
         yield "rules.dumped_keeps_file", "a goal that is reached counts however the decker gets out"
         (task,) = self.listed()
         if self.attempts == 1:
-            names = [path for path, _ in declared(RunSettings.fields) if path not in ("decker", "host", *_ONE_ATTEMPT)]
             yield from because(
-                "the host does not react to a single attempt (attempts=1)", *names, *self.sheaf_changes()
+                "the host does not react to a single attempt (attempts=1)", *_of_whole_runs(), *self.sheaf_changes()
             )
             tested = {task.subsystem, Subsystem.SLAVE} if isinstance(self, DestroyNode) else {task.subsystem}
             yield from because("it is not tested", *(f"host.{each}" for each in Subsystem if each not in tested))
+
+
+@cache
+def _of_whole_runs() -> list[str]:
+    return [path for path, _ in declared(RunSettings.fields) if path not in ("decker", "host", *_ONE_ATTEMPT)]
 
 
 def is_one_attempt(p: HighEndSettings) -> bool:

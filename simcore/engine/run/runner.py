@@ -39,7 +39,8 @@ BLOCK = 256
 # Of trials whose metrics a chunk keeps: enough to be worth a call from Python, and few enough to stay in the cache.
 FEWEST_KEPT, MOST_KEPT = 2_048, 16_384
 CHUNK_BYTES = 4_000_000
-MOST_ASSORTED = 500
+MOST_ASSORTED = 2_000
+"""Cells that stay packed. A classic run's takes 62 kB."""
 # A cell with more paths than this is probed before it is walked, and refused if it seems far past the limit.
 # By Markov's inequality, one within the limit seems so less than once in HOPELESS times.
 QUICK_PATHS, PROBES, HOPELESS = 100_000, 1_000, 1_000
