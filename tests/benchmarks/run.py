@@ -127,6 +127,8 @@ def floors():
             dice = Counting(0, trial)
             dice.hush(True)
             each.play(cell, dice, each.outcome())
+        if not Counting.draws:  # A price is only a sum.
+            continue
         play, words = through_api(each.name, {}, None, 1, each.default_rules), Counting.draws / 100
         taken, _ = per_trial(play, int(3e7 / words))
         print(f"| `{each.name}` ({each.default_rules}) | {taken:,.0f} ns | {words:.1f} | {taken / words / word:.1f} |")
