@@ -232,7 +232,7 @@ def test_small_print_folds_away_and_warnings_stay_in_sight(build):
 def test_a_table_of_answers_has_no_empty_column(build):
     study = 'analysis = "solve"\nscenario = "tn-test"\nsettings = { tn = "4,5" }\nvary = { pool = "1..9" }\n'
     table = blocks_of(build(f'[[section]]\n{study}targets = "success>=70%"\nchart = "none"'), Table)[0]
-    assert table.header == ["tn", "pool", "success"]
+    assert table.header == ["Target number", "Dice pool", "success"]
 
 
 @pytest.mark.parametrize(

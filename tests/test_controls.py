@@ -278,7 +278,7 @@ def test_a_quoted_metric_is_in_the_table_and_the_data(build):
         early + COINS.replace('"4,6"', "4") + 'name = "coins"\nfinding = "Mr. X vs. Y has {successes>=2 pool=2}. Yes."'
     )
     table = first_of(document, Table)
-    assert table.header == ["pool", "successes>=2", "successes", "success"]
+    assert table.header == ["Dice pool", "successes>=2", "successes", "success"]
     assert table.lines[2:] == [["2", "25.0%", "1", "75.0%"], ["3", "50.0%", "1.50", "87.5%"]]
     assert set(document.chapters[0].sections[1].data[0].table["metric"]) == set(table.header[1:])
     assert first_of(document, Lead).text == "1.5"

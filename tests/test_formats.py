@@ -184,8 +184,8 @@ def test_a_sections_tables_share_one_fold(tmp_path, format):
     )
     page = simcore.report(tmp_path / "a.toml", out=tmp_path, format=format).read_text(encoding="utf-8")
     (fold,) = re.findall("<summary>The figures</summary>(.*?)</details>", page, re.DOTALL)
-    assert "pool=1" in fold
-    assert "pool=2" in fold
+    assert "Dice pool: 1" in fold
+    assert "Dice pool: 2" in fold
 
 
 def test_a_long_list_breaks_and_leaves_its_table_legible(tmp_path):

@@ -40,7 +40,7 @@ BLOCK = 256
 FEWEST_KEPT, MOST_KEPT = 2_048, 16_384
 CHUNK_BYTES = 4_000_000
 MOST_ASSORTED = 2_000
-"""Cells that stay packed. A classic run's takes 62 kB."""
+"""Cells that stay packed. A whole run's may take 60 kB or more."""
 # A cell with more paths than this is probed before it is walked, and refused if it seems far past the limit.
 # By Markov's inequality, one within the limit seems so less than once in HOPELESS times.
 QUICK_PATHS, PROBES, HOPELESS = 100_000, 1_000, 1_000
