@@ -64,6 +64,7 @@ SITUATIONS = [
     {"decker.resonance": 6, "cleaner_level": 4, "visits": 1},
     {"decker": "pro+street+rookie", "searches": 2, "control_depth": 3, "pure_pattern": "sector"},
     {"decker": "street+pro", "sprites": 1},
+    {"decker": "street+pro", "rules.glitch_ones": 2, "rules.extended_glitches": "core"},
     {"budget_days": 60, "decker": "rookie", "depth": 7, "pattern": "sector"},
 ]
 

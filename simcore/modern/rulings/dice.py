@@ -25,8 +25,9 @@ class ModernDice(DiceRules):
             )
 
     def unused_dice(self, others: Mapping[str, str]) -> Unused:
-        if "rules.glitch" in others:
+        fixed = "with rules.glitch_ones a glitch takes a fixed number of ones"
+        # A team passes on what its members leave unused, and for this reason glitches still count.
+        if others.get("rules.glitch", fixed) != fixed:
             yield from because(others["rules.glitch"], "rules.glitch_on", "rules.glitch_percent", "rules.glitch_ones")
         elif getattr(self, "glitch_ones", NONE) != NONE:
-            fixed = "with rules.glitch_ones a glitch takes a fixed number of ones"
             yield from because(fixed, "rules.glitch", "rules.glitch_percent")
