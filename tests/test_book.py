@@ -278,6 +278,14 @@ def test_many_rulesets_share_the_columns_of_those_that_they_build_on(build, tmp_
     ]
 
 
+def test_a_ruling_that_is_a_list_does_not_read_as_a_sum(build):
+    section = '[[section]]\nscenario = "attack"\nchart = "none"\nrules = "{}"\n'
+    document = build(section.format("2057") + section.format("sr3"))
+    (table,) = [each for each in blocks_of(document, Table) if each.title == "Rulings of the classic era"]
+    rows = {name: values for name, *values, _ in table.rows}
+    assert rows["Boxes for Light to Deadly damage"] == ["1, 2, 3, 6", "1, 3, 6, 10"]
+
+
 def test_the_whole_book(monkeypatch):
     monkeypatch.setattr(best_play, "SEARCH_TRIALS", 4000)
     book = compose([], {"trials": 2000})

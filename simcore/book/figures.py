@@ -20,7 +20,7 @@ from simcore.engine.stats.verdicts import BASE
 from simcore.language import parsing
 from simcore.language.tree import Figure
 from simcore.reporting import digits
-from simcore.reporting.name_text import labelled, setting_words, value_words
+from simcore.reporting.name_text import in_quotes, labelled, setting_words, value_words
 from simcore.support.errors import BadInput, blaming, unknown
 from simcore.support.files import key
 from simcore.support.progress import notice
@@ -191,7 +191,7 @@ def _place(figure: Figure, cells: Cells) -> str:
     if figure.pick:
         score = ranked(figure, sure)
         order = np.argsort(-score.value, kind="stable")
-        return _either(list(values[order][score.high[order] >= np.nanmax(score.low)]))
+        return _either(list(values[order][score.high[order] >= np.nanmax(score.low)]), in_quotes)
     if len(set(values)) < len(values):
         raise BadInput(f"In {{{figure.text}}}: more than {name} varies. Give each other swept setting one value.")
     assert figure.bound
@@ -212,5 +212,6 @@ def _place(figure: Figure, cells: Cells) -> str:
     return _either([*found, "none of those tried"])
 
 
-def _either(names: list[str]) -> str:
-    return digits.joined(list(dict.fromkeys(names)), 4, "or")
+def _either(names: list[str], set_apart: Callable[[str], str] = str) -> str:
+    names = list(dict.fromkeys(names))
+    return digits.joined([*map(set_apart, names)] if len(names) > 1 else names, 4, "or")

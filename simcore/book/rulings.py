@@ -98,8 +98,9 @@ def _linked(title: str, anchors: Mapping[str, str]) -> str:
 
 
 def _reading(era: str, ruling: str, typed: str) -> str:
-    """One that a section sweeps has several."""
-    return "; ".join(reading_of(era, f"rules.{ruling}", each) for each in typed.split(",") if each)
+    """One that a section sweeps has several, and each may be a list."""
+    readings = (each.split("+") for each in typed.split(",") if each)
+    return "; ".join(", ".join(reading_of(era, f"rules.{ruling}", part) for part in each) for each in readings)
 
 
 def _cell(readings: Mapping[str, str], homes: Mapping[str, str], home: str) -> str:

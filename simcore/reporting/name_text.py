@@ -76,14 +76,15 @@ def setting_name(path: str) -> str:
 
 def change_words(path: str, old: Any, new: Any) -> str:
     if not (words := _plain.get()) and path.startswith("rules.") and _label(path):
-        return f"“{_label(path)}” from {_quoted(reading_words(path, old))} to {_quoted(reading_words(path, new))}"
+        return f"“{_label(path)}” from {in_quotes(reading_words(path, old))} to {in_quotes(reading_words(path, new))}"
     if not words:
         return f"{path.removeprefix('rules.')} from {typed(old)} to {typed(new)}"
     parts = setting_words(path), words.value(path, old), words.value(path, new)
-    return "{} from {} to {}".format(*map(_quoted, parts))
+    return "{} from {} to {}".format(*map(in_quotes, parts))
 
 
-def _quoted(words: str) -> str:
+def in_quotes(words: str) -> str:
+    """A phrase, which would run into the sentence around it. A name of a word or two needs none."""
     return f"“{words}”" if words.count(" ") > 1 else words
 
 
