@@ -59,7 +59,8 @@ def test_the_reader_can_pick_the_ruling_that_matters_most(name, era):
     named = {each.name: each for each in sections()}
     measured = STORED.read_text(encoding="utf-8").rpartition(f"### {named[f'doubts-{name}'].title}")[2]
     most = re.search(r"What matters most: (.*?)\. Other", measured)[1].split(" or ")  # The trials may show a tie.
-    assert {each.strip("“”") for each in most} <= {title_of(era, f"rules.{each}") for each in named[f"pick-{name}"].controls["rules"]}
+    offered = {title_of(era, f"rules.{each}") for each in named[f"pick-{name}"].controls["rules"]}
+    assert {each.strip("“”") for each in most} <= offered
 
 
 def test_the_books_words_name_no_command_or_setting():
