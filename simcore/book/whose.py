@@ -29,8 +29,8 @@ def check(section: Section, sweeps: Sequence[Sweep], change: Ruleset | None) -> 
     """`sweeps` are the section's own, or if it has none those that it quotes."""
     with about("whose"):
         for ruleset, name, verb in _concerned(section, sweeps, change):
-            if section.whose == "source" and (owner := _OWNERS.get(whose_rule(ruleset, name))):
-                text, kind = ruling_text(ruleset.era, name), whose_rule(ruleset, name)
+            if section.whose == "source" and (owner := _OWNERS.get(kind := whose_rule(ruleset, name))):
+                text = ruling_text(ruleset.era, name)
                 advice = "" if verb != "varies" else ", or name the rule that it is about with concerns = [...]"
                 raise BadInput(
                     f'whose = "source", but this section {verb} “{title_of(ruleset.era, name)}” ({name}), which under '

@@ -18,7 +18,7 @@ from simcore.engine.declare.variant import MOST_HOUSE_RULES, Variant, VariantFil
 from simcore.engine.formulas.names import MOST_COUNTED, Names
 from simcore.engine.formulas.program import Program
 from simcore.engine.formulas.written import USUAL, Declared, FormulaRule, Text, refusal
-from simcore.house_rules.places import moments_of, seam_named
+from simcore.house_rules.places import moment_names, moments_of, seam_named
 from simcore.language import parsing
 from simcore.language.tree import Name
 from simcore.support import toml_text
@@ -147,13 +147,11 @@ class _File:
 
     def _whens(self) -> Iterator[FormulaRule]:
         listed, moments = self._data.get("when", []), moments_of(self._era)
+        known = moment_names(self._era)
         for number, given in enumerate(listed if isinstance(listed, list) else [listed], 1):
             if not (isinstance(given, dict) and moments):
                 raise self._refusal("Start each rule with a line [[when]], and name its moment under it.", "when")
-            parts, known = (
-                {key(name): value for name, value in given.items()},
-                {str(each): each for each in moments.phrases},
-            )
+            parts = {key(name): value for name, value in given.items()}
             line = {name: self._line(name, "when", number) for name in ("", *parts)}
             for name in parts.keys() - _WHEN_KEYS:
                 stray = unknown("key of [[when]]", name, _WHEN_KEYS)

@@ -4,6 +4,7 @@ import importlib
 import sys
 import tomllib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -36,8 +37,13 @@ def moments_of(era: str) -> Moments | None:
 
 def text_of(rule: Replaceable) -> dict[str, str]:
     """Its entry in its era's `rule_text.toml`."""
-    file = Path(str(sys.modules[rule.module].__file__)).with_name("rule_text.toml")
-    return tomllib.loads(file.read_text(encoding="utf-8")).get(rule.name, {}) if file.is_file() else {}
+    return _texts_beside(rule.module).get(rule.name, {})
+
+
+@cache
+def _texts_beside(module: str) -> dict[str, dict[str, str]]:
+    file = Path(str(sys.modules[module].__file__)).with_name("rule_text.toml")
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
 
 
 def seam_named(name: str, era: str, also: Iterable[str] = ()) -> Seam[..., Any]:

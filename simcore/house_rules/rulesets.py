@@ -12,7 +12,7 @@ from simcore.both_eras.eras import era_named, eras
 from simcore.engine.declare.ruleset import Ruleset, built_in, built_in_names, derived
 from simcore.house_rules import formulas, loading, variants
 from simcore.support.errors import BadInput, unknown
-from simcore.support.files import key, read_toml, word
+from simcore.support.files import read_by_key, word
 from simcore.support.shell import command_line
 
 MOST_BASES = 20
@@ -73,7 +73,7 @@ def load_ruleset(name: str | int | os.PathLike[str], folder: Path = Path(), abov
         file = loading.read(path)
         base = load_ruleset(variants.base_of(file, path), path.parent, (*above, path.resolve()))
         return variants.on_top_of(base, file, path)
-    data = {key(name): value for name, value in read_toml(path).items()}
+    data = read_by_key(path)
     if "base" not in data:
         raise BadInput(f'{path} names no base. Start it with a line such as: base = "modern"')
     refuse_untrusted(named := str(data.pop("base")), path.parent)

@@ -27,7 +27,8 @@ def figure(odds: Estimates, name: str, ruleset: int = 0) -> Cell:
 
 def heat_of(odds: Estimates) -> Sequence[str]:
     """The era's word for the tally or Overwatch, unless the eras differ in it."""
-    return [name.removeprefix("host1_") for name, each in odds.outcome.details.items() if each[1:3] == ("host_heat", 0)]
+    heats = (name for name, each in odds.outcome.details.items() if each.series == "host_heat" and each.place == 0)
+    return [name.removeprefix("host1_") for name in heats]
 
 
 def _titled(odds: Estimates, title: str, ruleset: int) -> str:

@@ -158,6 +158,11 @@ def read_toml(path: Path) -> dict[str, Any]:
     return toml_in(read_text(path), path)
 
 
+def read_by_key(path: Path) -> dict[str, Any]:
+    """A TOML file, with its top names as `key` spells them."""
+    return {key(name): value for name, value in read_toml(path).items()}
+
+
 def toml_in(text: str, path: Path) -> dict[str, Any]:
     text = toml_text.mended(text, path.parent)
     try:

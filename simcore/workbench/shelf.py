@@ -9,16 +9,16 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from simcore.both_eras.characters import reading as characters
-from simcore.both_eras.eras import eras
+from simcore.both_eras.eras import era_named, eras
 from simcore.engine import Lookup
 from simcore.engine.declare.ruleset import built_in, built_in_names
 from simcore.house_rules import loading
-from simcore.house_rules.rulesets import load_ruleset
+from simcore.house_rules.rulesets import MOST_BASES, load_ruleset
 from simcore.reporting.name_text import setting_words
 from simcore.request.catalog import era_of
 from simcore.request.deckers import show_decker
 from simcore.support.errors import BadInput
-from simcore.support.files import NotToml, key, read_toml, stamp, word
+from simcore.support.files import NotToml, read_by_key, stamp, word
 from simcore.workbench.folder import SUFFIXES, Folder
 
 HOSTS, DECKERS, RULES, REPORTS, SCENARIOS = "hosts", "deckers", "rules", "reports", "scenarios"
@@ -26,7 +26,6 @@ HOSTS, DECKERS, RULES, REPORTS, SCENARIOS = "hosts", "deckers", "rules", "report
 MOST_FILES = 1000
 LONGEST_GUESSED = 30_000
 """In bytes. A longer text is a host or a decker only if it lies in their folder."""
-MOST_BASES = 20
 
 
 class Item(NamedTuple):
@@ -81,7 +80,7 @@ def sort_of(path: Path, *, is_sure: bool, size: int = 0) -> tuple[str, str | Non
     suffix = path.suffix.lower()
     if suffix == ".toml":
         with suppress(BadInput):  # A sheet may be TOML in name only.
-            if "section" in map(key, read_toml(path)):
+            if "section" in read_by_key(path):
                 return REPORTS, None
             if era := _era_of_ruleset(path):
                 return RULES, era
@@ -94,14 +93,14 @@ def sort_of(path: Path, *, is_sure: bool, size: int = 0) -> tuple[str, str | Non
     if era and (is_sure or suffix != ".md" or _reads_as_decker(path, era)):
         return DECKERS, era
     with suppress(NotToml):  # A sheet that only changes a preset's Willpower suits either era.
-        return (DECKERS, None) if {"base", "unused"} & set(map(key, read_toml(path))) else None
+        return (DECKERS, None) if {"base", "unused"} & read_by_key(path).keys() else None
     return None
 
 
 def _era_of_ruleset(path: Path) -> str | None:
     """It goes by the bases alone, so that a ruleset with a mistake is still one."""
     for _ in range(MOST_BASES):
-        base = str({key(name): value for name, value in read_toml(path).items()}.get("base", ""))
+        base = str(read_by_key(path).get("base", ""))
         if word(base) in built_in_names() or loading.file_of(base):
             return load_ruleset(base, path.parent).era
         if not base.lower().endswith(".toml"):
@@ -120,4 +119,4 @@ def _era_of_host(path: Path, may_be_in_doubt: bool) -> str | None:
 
 
 def _reads_as_decker(path: Path, era: str) -> bool:
-    return bool(show_decker(path, rules=next(each.default_rules for each in eras() if each.name == era)))
+    return bool(show_decker(path, rules=era_named(era).default_rules))

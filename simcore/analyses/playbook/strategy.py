@@ -11,7 +11,7 @@ from simcore.engine.choose.choices import Menu
 from simcore.engine.run.options import Options
 from simcore.engine.stats.estimates import provenance_of
 from simcore.engine.stats.intervals import z_for
-from simcore.engine.stats.metrics import Measure, measures
+from simcore.engine.stats.metrics import Measure, first_metric, measures
 from simcore.engine.stats.rows import Rows, Tabular, objects
 from simcore.engine.stats.verdicts import BASE, verdicts
 from simcore.reporting.setting_text import advice
@@ -27,7 +27,7 @@ class Strategy(Tabular):
         (self.choices,), self.defaults = sweep.choices, Menu(sweep.ordinary, {}).defaults
         outcome = sweep.scenario.outcome
         parts = self.aim.measure.combined.named if self.aim.measure.combined else ()
-        shown = asked or [measures(outcome, list(outcome.fields)[:1])[0], *measures(outcome, parts)]
+        shown = asked or [first_metric(outcome)[0], *measures(outcome, parts)]
         self.measures = list({each.name: each for each in (self.aim.measure, *shown)}.values())
         """The aim comes first."""
         self.paired = weigh(sweep.ordinary, {}, self.choices, self.choices, self.measures, options)

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from simcore.analyses import ladders
-from simcore.analyses.sensitivity.steps import headline
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.heats import Stream, heat
 from simcore.engine.run.options import Options
 from simcore.engine.run.runner import Runner
 from simcore.engine.stats.estimates import provenance_of
 from simcore.engine.stats.intervals import TAIL, Floats, Z
-from simcore.engine.stats.metrics import Measure, formulas_of
+from simcore.engine.stats.metrics import Measure, first_metric, formulas_of
 from simcore.engine.stats.played import play, worst_of
 from simcore.engine.stats.rows import Rows, Tabular
 from simcore.support.errors import BadInput, Impossible
@@ -36,7 +35,7 @@ class Shares(Tabular):
     def __init__(self, sweep: Sweep, ranges: dict[str, list[Any]], asked: Sequence[Measure], options: Options) -> None:
         self.sweep, self.options = sweep, options.by_default(DEFAULT_TRIALS)
         self.sweeps = [sweep]
-        self.measures = list(asked or headline(sweep))
+        self.measures = list(asked or first_metric(sweep.scenario.outcome))
         self.ranges = ranges or _default_ranges(sweep)
         if len(self.ranges) < 2:
             raise BadInput("Global sensitivity shares the variation out among settings. Give a range for two or more.")

@@ -13,7 +13,7 @@ from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import Options
 from simcore.engine.stats.estimates import provenance_of
 from simcore.engine.stats.intervals import Estimate, Floats, z_for
-from simcore.engine.stats.metrics import Measure, measures
+from simcore.engine.stats.metrics import Measure, first_metric
 from simcore.engine.stats.pairing import Paired, pair_groups
 from simcore.engine.stats.rows import Rows, Tabular
 from simcore.engine.stats.verdicts import verdicts
@@ -29,18 +29,13 @@ class SettingChange(NamedTuple):
     cell: Settings | None
 
 
-def headline(sweep: Sweep) -> list[Measure]:
-    outcome = sweep.scenario.outcome
-    return measures(outcome, list(outcome.fields)[:1])
-
-
 class Steps(Tabular):
     """Every step away from a sweep's one cell, ranked by its effect on the first measure."""
 
     def __init__(self, sweep: Sweep, asked: Sequence[Measure], rulings: bool, options: Options) -> None:
         self.sweep, self.rulings, self.options = sweep, rulings, options.by_default(DEFAULT_TRIALS)
         self.sweeps = [sweep]
-        self.measures = list(asked or headline(sweep))
+        self.measures = list(asked or first_metric(sweep.scenario.outcome))
         others = readings.of_rulings(sweep) if rulings else readings.of_stats(sweep)
         names = [each.name for each in self.measures]
         self.beside_the_point = [path for path in others if readings.cannot_move(sweep.fields[path], names)]

@@ -15,7 +15,7 @@ from simcore.engine.declare.sweep import Sweep, values_at
 from simcore.engine.run.options import Options
 from simcore.engine.stats.estimates import provenance_of
 from simcore.engine.stats.intervals import z_for
-from simcore.engine.stats.metrics import Measure, measures
+from simcore.engine.stats.metrics import Measure, first_metric
 from simcore.engine.stats.pairing import pair_groups
 from simcore.engine.stats.rows import Rows, Tabular, objects
 from simcore.engine.stats.verdicts import BASE, verdicts
@@ -130,7 +130,7 @@ class Trips(Tabular):
 
     def __init__(self, errand: Errand, asked: Sequence[Measure], options: Options) -> None:
         job, aim, outcome = errand.job, errand.aim.measure, errand.job.scenario.outcome
-        shown = asked or measures(outcome, list(outcome.fields)[:1])[:1]
+        shown = asked or first_metric(outcome)[:1]
         self.errand, self.options, self.sweeps = errand, options, [job]
         self.measures = list({each.name: each for each in (aim, *shown)}.values())
         self.trips = [Trip(errand, values_at(job.swept, at), self.measures, options) for at in job.positions.tolist()]

@@ -14,7 +14,7 @@ from simcore.engine.choose.choices import named_values
 from simcore.engine.declare.ruleset import built_in_names
 from simcore.engine.declare.sweep import Sweep, dotted
 from simcore.engine.run.options import fraction
-from simcore.engine.stats.metrics import Measure, measures
+from simcore.engine.stats.metrics import Measure, first_metric, measures
 from simcore.engine.stats.targets import Target, read_targets
 from simcore.language import parsing
 from simcore.request.arguments import listed
@@ -31,7 +31,7 @@ def case_of(request: Tune, folder: Path) -> Case:
         )
     question = _question(request, folder)
     (sweep, *other), (aim, *other_aim) = question.sweeps, question.aims or (None, None)
-    headline = measures(question.outcome, list(question.outcome.fields)[:1])
+    headline = first_metric(question.outcome)
     judged = (question.asked or headline) if request.like or request.niche else []
     targets = [each for text in listed(request.targets) for each in read_targets(sweep.scenario.outcome, text)]
     goals: list[Target | Niche] = [_in_cells(sweep, each, within) for each in targets]

@@ -12,9 +12,9 @@ from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import Options
 from simcore.engine.stats.metrics import Measure, measures
 from simcore.engine.stats.played import Played, play_cells, run
+from simcore.reporting.odds_text import UNTRACED
 
 USUAL_TRIALS = 100_000
-UNTRACED = "success and not traced"
 HEADLINES = ("success", UNTRACED, "alarm", "traced", "hurt", "dead", "turns", "rolls")
 HEAT = ("tally", "overwatch")
 """What each era's host counts against the decker."""

@@ -5,13 +5,14 @@ from pathlib import Path
 from simcore.analyses.choice_worth import FIRST_DROPPED
 from simcore.book.handout import cards, rules
 from simcore.book.handout.small_print import small_print
-from simcore.book.handout.sums import UNTRACED, Figure, Sums
+from simcore.book.handout.sums import Figure, Sums
 from simcore.book.handout.ways import EASIER, HARDER, LEAST
 from simcore.both_eras.characters.entries import tidy
 from simcore.both_eras.endings import FAILURES, Ending
 from simcore.engine.choose.best_play import aim_of
 from simcore.reporting.blocks import Block, Cell, Lead, Note, Prose, Row, Table
 from simcore.reporting.digits import capital, figure_cell, joined
+from simcore.reporting.odds_text import UNTRACED
 from simcore.reporting.one_page import Page, Panel
 from simcore.support.notes import idle_in
 

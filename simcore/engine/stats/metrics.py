@@ -237,3 +237,8 @@ def _share(statistic: str) -> float | None:
     if not (percent := 50 if statistic == "median" else float(statistic[1:])):
         raise BadInput("It has no meaning. A quantile is from p1 to p99.")
     return percent / 100
+
+
+def first_metric(outcome: type[Outcome]) -> list[Measure]:
+    """Its measures, which lead an answer when none is asked for."""
+    return measures(outcome, list(outcome.fields)[:1])

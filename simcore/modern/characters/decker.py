@@ -76,9 +76,12 @@ class Decker(Character):
         if problems := list(self.problems()):
             raise Impossible("\n".join(problems))
 
+    def running(self) -> list[Program]:
+        """Browse is swapped in for legwork, so it takes no slot from a run."""
+        return [each for each in self.programs if each != Program.BROWSE]
+
     def problems(self) -> Iterator[str]:
-        # Browse is swapped in for legwork, so it takes no slot from a run.
-        running = [each for each in self.programs if each != Program.BROWSE]
+        running = self.running()
         if len(set(self.programs)) < len(self.programs):
             yield "decker.programs names a program twice, and a deck runs one copy of each."
         if self.resonance and self.sim == Sim.COLD:

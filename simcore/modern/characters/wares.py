@@ -28,7 +28,7 @@ def programs(program: Program, p: Any, decker: Decker) -> Iterator[Offer]:
     """With no slot free, it runs in place of one that the decker had. Browse takes none."""
     if decker.resonance or program in decker.programs:
         return
-    running, price = [each for each in decker.programs if each != Program.BROWSE], p.rules.program_prices[program]
+    running, price = decker.running(), p.rules.program_prices[program]
     if program == Program.BROWSE or len(running) < decker.device_rating:
         yield Offer(f"{program}-program", trade_name(program), {"programs": (*decker.programs, program)}, price)
         return

@@ -66,7 +66,6 @@ def _option(argument: Argument) -> dict[str, Any]:
         "key": argument.key,
         "label": argument.label or capital(argument.key.replace("_", " ")),
         "kind": kind or ("menu" if words[1:] else "text"),
-        "several": argument.takes in (Takes.TEXTS, Takes.SETTINGS),
         "choices": [{"value": each, "label": capital(each)} for each in words if words[1:]],
     }
 

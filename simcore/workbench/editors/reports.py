@@ -15,7 +15,7 @@ from simcore.engine.declare.sweep import dotted
 from simcore.reporting.digits import joined, typed
 from simcore.request.arguments import listed
 from simcore.support.errors import BadInput
-from simcore.support.files import key, read_toml, word
+from simcore.support.files import key, read_by_key, word
 from simcore.workbench.address import RUNNING, Address
 from simcore.workbench.editors import toml_files
 from simcore.workbench.folder import Edit, Folder
@@ -103,7 +103,7 @@ def latest(folder: Folder) -> Address | None:
 
 
 def sections_in(folder: Folder, name: str) -> list[dict[str, Any]]:
-    written = {key(each): own for each, own in read_toml(folder.path(name)).items()}
+    written = read_by_key(folder.path(name))
     shared = {each: written[each] for each in ("rules", *RUNNING) if each in written}
     found = []
     for section in (each for each in listed(written.get("section")) if isinstance(each, dict)):
@@ -138,7 +138,7 @@ def editor(situation: Situation) -> dict[str, Any]:
     names = _reports(situation)
     told: dict[str, Any] = {"shelf": [{"name": each, "title": title_of_file(each)} for each in names], "name": None}
     if name := next((each for each in (situation.address.last("file"), FIRST_REPORT, *names) if each in names), None):
-        written = {key(each): own for each, own in read_toml(situation.folder.path(name)).items()}
+        written = read_by_key(situation.folder.path(name))
         told |= {"name": name, "title": str(written.get("title", "")), "text": str(written.get("text", ""))}
         told["sections"] = sections_in(situation.folder, name)
     return told

@@ -17,7 +17,7 @@ from simcore.reporting.name_text import setting_words, value_words
 from simcore.reporting.rule_text import text_of_changes
 from simcore.reporting.setting_text import reading_of, ruling_text, title_of
 from simcore.support.errors import BadInput
-from simcore.support.files import key, read_toml, word
+from simcore.support.files import key, read_by_key, word
 from simcore.workbench.address import Address
 from simcore.workbench.controls import control
 from simcore.workbench.editors import formulas, toml_files
@@ -46,7 +46,7 @@ def base_of(situation: Situation) -> str | None:
 
 
 def _written(folder: Folder, name: str | None) -> dict[str, Any]:
-    return {key(each): own for each, own in read_toml(folder.path(name)).items()} if name else {}
+    return read_by_key(folder.path(name)) if name else {}
 
 
 def _base(situation: Situation, name: str | None) -> Ruleset:

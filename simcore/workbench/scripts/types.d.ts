@@ -48,7 +48,6 @@ interface ViewOption {
   key: string;
   label: string;
   kind: string;
-  several: boolean;
   choices: Choice[];
 }
 interface View {
@@ -353,11 +352,8 @@ interface Props {
   onclick?: Typed<MouseEvent>;
   oninput?: Typed<InputEvent>;
   onchange?: Typed<Event>;
-  onblur?: Typed<FocusEvent>;
   onkeydown?: Typed<KeyboardEvent>;
-  onpaste?: Typed<ClipboardEvent>;
   onsubmit?: Typed<SubmitEvent>;
-  ontoggle?: Typed<Event>;
   [attribute: string]: unknown;
 }
 
