@@ -206,3 +206,24 @@ def test_a_pasted_hosts_paydata_is_read_and_reads_back(typed, files):
 def test_a_setting_that_is_not_paydata_is_refused(files):
     with pytest.raises(simcore.BadInput):
         settings_of("datasteal", {"host.paydata": files})
+
+
+def test_a_listed_file_that_fits_is_found_though_no_rolled_one_would_fit():
+    settings = QUIET | {"host.paydata": "1 Mp 8000 nuyen", "decker.storage_memory": 896}
+    out, _ = scripted("datasteal", settings, *JOB, *WIN, *WIN, *WIN)
+    assert out.haul == 8000
+
+
+def test_a_file_from_a_host_on_the_way_takes_storage():
+    def room(size):
+        on_the_way = {"host.operations": "download-data+locate-access-node", "host.file_size": size}
+        return settings_of("datasteal", {"decker": "pro", "host": "easy+easy"} | on_the_way).stage(1).free_storage
+
+    assert room(100) - room(3000) == 2900
+
+
+@pytest.mark.parametrize("reading", ["net", "all"])
+def test_only_net_successes_find_paydata_however_interrogations_are_read(reading):
+    table = after_the_job("10 Mp; 20 Mp; 30 Mp", rules__interrogations=reading)
+    table.performs(3, 2, task=LOCATE_PAYDATA)
+    assert table.run.paydata.located == 1

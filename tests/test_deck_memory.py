@@ -1,6 +1,7 @@
 """A classic deck's memory: sizes, stock decks, the first load, and Swap Memory."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -189,3 +190,10 @@ def test_a_ruleset_changes_a_stock_deck_and_the_presets_on_it(tmp_path):
     assert settings_of("datasteal", {}, str(rules)).load.memory == 300
     with pytest.raises(simcore.BadInput, match="Unknown stock deck"):
         settings_of("datasteal", {"decker.deck": "toaster"})
+
+
+def test_the_logs_know_nothing_of_a_sleaze_that_was_never_loaded():
+    told = str(simcore.replay("trace-back", {"trail": "run", "decker": "street", "decker.active_memory": 100}))
+    assert "No room for Sleaze" in told
+    assert set(re.findall(r"Detection Factor (\d+)", told)) == {"4"}
+    assert "Detection Factor" in told.partition("Log 1")[2]

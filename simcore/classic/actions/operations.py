@@ -66,7 +66,7 @@ def perform(p: RunSettings, run: Run, dice: Dice, index: int, subsystem: int, po
         successes, opposing = system_test(p, run, dice, index, subsystem, pool_dice)
         net = successes - cancelled(opposing)
         run.use.won = successes >= high_end.successes_needed(p, task, opposing)
-        gathered = successes if p.rules.interrogations == Interrogations.ALL else max(net, 0)
+        gathered = successes if gathers_all(p, task) else max(net, 0)
         dice.say(f"  {'Success' if run.use.won else 'Failure'}, {successes} to {cancelled(opposing)}.")
     if run.use.won:
         take_effect(p, run, dice, task, net)
@@ -153,13 +153,18 @@ def host_answers(p: RunSettings, run: Run, dice: Dice, task: Task, subsystem: in
     return replaceable.host_roll(p.rules, dice, security, rating, detection_factor(p, run))
 
 
+def gathers_all(p: RunSettings, task: Task) -> bool:
+    """Or else only net successes, as Locate Paydata always does. Source: Matrix p. 100."""
+    return p.rules.interrogations == Interrogations.ALL and task.effect != Effect.LOCATE_PAYDATA
+
+
 def successes_wanted(p: RunSettings, run: Run, task: Task, opposing: int, to_finish: bool) -> int:
     """To win the test and, in an interrogation, to gather something or `to_finish` it."""
     wanted = high_end.successes_needed(p, task, opposing)
     if not task.needed:
         return wanted
     to_gather = task.needed - run.progress.gathered if to_finish else 1
-    if p.rules.interrogations != Interrogations.ALL:
+    if not gathers_all(p, task):
         to_gather += cancelled(opposing)
     return max(wanted, to_gather)
 

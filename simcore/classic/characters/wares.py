@@ -161,12 +161,16 @@ def skill_karma(p: Any, decker: Decker, rating: int) -> int:
     return rating * p.rules.karma_prices[row + min((rating - 1) // decker.intelligence, 2)] // 100
 
 
+def skill_limit(p: Any, decker: Decker) -> int:
+    return int(p.decker.computer * p.rules.skill_limit_percent // 100)
+
+
 def _attribute(name: str) -> Ware:
     return raised(name, name.title(), "attributes", lambda p, _: p.rules.attribute_limit * 3 // 2, attribute_karma)
 
 
 def intelligence(p: Any, decker: Decker) -> Iterator[Offer]:
-    """Reaction is the mean of Quickness and Intelligence."""
+    """Reaction is the mean of Quickness and Intelligence. Assumed: their sum is even to start with."""
     for offer in _attribute("intelligence").offers(p, decker):
         gain = offer.stats["intelligence"] - decker.intelligence
         yield offer._replace(stats={**offer.stats, "reaction": decker.reaction + gain // 2})
@@ -189,5 +193,5 @@ WARES = (
     Ware("intelligence", "Intelligence", "attributes", intelligence),
     _attribute("willpower"),
     _attribute("body"),
-    raised("computer", "Computer (Decking)", "skills", lambda p, _: 2 * p.decker.computer, skill_karma),
+    raised("computer", "Computer (Decking)", "skills", skill_limit, skill_karma),
 )

@@ -72,6 +72,9 @@ class PriceRules(ProgramRules, DeckRules):
     chips_run_lower: bool = ruling("a persona chip may run under its rating, to make room for another", assumed=True)
     buys_subprocessor_code: bool = ruling("a subprocessor's code is bought, at the price of a utility", assumed=True)
     attribute_limit: int = ruling("the racial limit of an attribute, which Karma can pass by half", 1, 16, assumed=True)
+    skill_limit_percent: int = ruling(
+        "the highest that Karma can raise Computer, in percent of the sheet's", 100, 1000, assumed=True
+    )
     memory_per_mpcp: int = ruling("the most active memory to be had for each point of MPCP", 1, 10_000, assumed=True)
     decks_on_sale: Annotated[tuple[StockDeck, ...], MOST_DECKS] = stat("the decks that can be bought", table="decks")
     deck_percent: int = stat("what a deck costs, in percent of its list price", 0, 1000)

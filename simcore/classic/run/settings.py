@@ -291,8 +291,9 @@ class RunSettings(LinkedRun):
     @property
     def free_storage(self) -> int:
         """Mp for paydata."""
-        downloads = [task for task in self.plan() if task.effect == Effect.TRANSFER]
-        return free_storage(self.rules, self.decker, self.load, len(downloads) * self.file_size)
+        stages = self.whole_run().stages()
+        files = sum(stage.file_size for stage in stages for task in stage.plan() if task.effect == Effect.TRANSFER)
+        return free_storage(self.rules, self.decker, self.load, files)
 
     def first_detection_factor(self) -> int:
         """Without Sleaze, if there is no room for it."""

@@ -27,6 +27,10 @@ class ClassicPurchases(Purchases):
             "Prices are SR3's list prices in every classic ruleset. Street prices, availability, time, selling old "
             "gear, writing one's own programs and implants are not modelled."
         )
+        yield assumption(
+            "Assumed: every second point of Intelligence bought adds one to Reaction, Hardening is sold up to the "
+            "MPCP, and software for an MPCP above 10 is priced as for 10."
+        )
 
 
 @scenario(rules="2057")

@@ -83,6 +83,10 @@ class TraceBack(RunSettings):
     def plays_run(self) -> bool:
         return self.trail == TrailSource.RUN
 
+    @property
+    def logged_detection_factor(self) -> int:
+        return self.first_detection_factor() if self.plays_run() else self.detection_factor
+
     def check(self) -> None:
         if self.wrong_logs > self.rules.log_most_references:
             raise Impossible(
@@ -118,7 +122,7 @@ def follow(p: TraceBack, left: History, logged_off: bool, dice: Dice, out: Trace
         out.minutes += rules.log_dump_minutes if hop > 0 else 0
         shown = hop == 0 or rules.trail_modifiers == TrailModifiers.EVERY_LOG
         trail = Trail(
-            p.detection_factor,
+            p.logged_detection_factor,
             left.peak_tally if shown else rules.log_usual_tally,
             logged_off,
             left.edited_log and hop == 0,

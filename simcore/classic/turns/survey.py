@@ -60,10 +60,14 @@ def look_around(p: RunSettings, run: Run) -> None:
 
 
 def note_paydata(p: RunSettings, run: Run) -> None:
-    """Assumed: a file on its way is waited for like the job's, except in the face of Black IC."""
+    """Assumed: a file on its way is waited for like the job's, except in the face of Black IC.
+
+    Storage is full when it has no room for the smallest file that the host could have.
+    """
     knows, usual = run.knows, p.rules.paydata[p.host.color]
     knows.awaits_last_file = run.paydata.arriving and not knows.black_ic
-    knows.storage_is_full = p.free_storage - run.paydata.stored < usual.size_dice * usual.size_mp
+    smallest = usual.size_dice * usual.size_mp if p.host.paydata.rolled else 1
+    knows.storage_is_full = p.free_storage - run.paydata.stored < smallest
 
 
 def is_held_here(p: RunSettings, run: Run) -> bool:
