@@ -9,7 +9,10 @@ import simcore
 from simcore.analyses.replay.trials import narrate
 from simcore.engine import Lookup
 from simcore.house_rules.rulesets import load_ruleset
+from simcore.modern.actions.paydata import reckon_overwatch
 from simcore.modern.readers.hosts import read_host, written
+from simcore.modern.tactics.knowledge import Knowledge
+from simcore.modern.vocabulary import Action
 from simcore.request.question import check_question
 
 QUIET = PLAIN | FIXED_HOST | {"decker": "pro", "decker.edge": 0, "host": 2, "patrol": False, "tactics.bides": False}
@@ -174,7 +177,7 @@ def test_a_pasted_hosts_paydata_is_read_whole_or_named_as_not_played(typed, payd
         ({"host.paydata": "lots"}, "not understood"),
         ({"host.paydata": "usual+500"}, "either 'usual' or"),
         ({"host.paydata": "500/bomb-99"}, "out of range"),
-        ({"host": 20, "rules.paydata_hits": 1, "tactics.greed": 1}, "60 files"),
+        ({"host": 20, "rules.paydata_files_percent": 300, "tactics.greed": 1}, "60 files"),
         ({"paydata": 2}, "tactics.greed"),
         ({"cleaner_level": 4}, "Only a technomancer"),
     ],
@@ -213,3 +216,49 @@ def test_a_looter_leaves_before_convergence_and_a_technomancer_cleans_to_stay():
     wary, heedless, cleaning = map(odds, ({}, {"tactics.greed_patience": "none"}, {"cleaner_level": 4}))
     assert wary["converged"] < heedless["converged"] / 4
     assert cleaning["haul"] > 1.3 * wary["haul"]
+
+
+LOOTER = {"decker": "elite", "decker.resonance": 6, "tactics.greed": 7}
+
+
+def haul(settings):
+    return estimates("datasteal", LOOTER | settings, rules="modern", metrics="haul", trials=4000)["haul"]
+
+
+def test_a_longer_ransack_does_not_make_more_paydata():
+    counts = {
+        settings_of("datasteal", LOOTER | {"rules.ransack_hits": each}, "modern").paydata_count for each in (1, 9)
+    }
+    assert counts == {settings_of("datasteal", LOOTER, "modern").host.rating}
+
+
+@pytest.mark.parametrize("name", ["greed_cleans_from", "greed_ransacks_until", "greed_marks_until"])
+def test_a_looters_caution_can_be_set(name):
+    assert haul({"cleaner_level": 4, f"tactics.{name}": 1}) != haul({"cleaner_level": 4})
+
+
+def test_a_looter_counts_no_overwatch_from_a_patrol_that_adds_none():
+    def reckoned(settings):
+        known = Knowledge()
+        reckon_overwatch(settings_of("datasteal", settings, "modern"), known, Action.RANSACK)
+        return known.reckoning
+
+    assert reckoned({"rules.patrol_overwatch": "none"}) == reckoned({"patrol": False}) < reckoned({})
+
+
+@pytest.mark.parametrize("scenario", ["ransack", "datasteal"])
+def test_cleaner_takes_software_and_says_what_it_assumes(scenario):
+    technomancer = {"decker": "pro", "decker.resonance": 6, "cleaner_level": 4}
+    assert "is not sustained" in " ".join(said(settings_of(scenario, technomancer, "modern").notes()))
+    with pytest.raises(simcore.Impossible, match="software skill"):
+        simcore.odds(scenario, technomancer | {"decker.software": 0}, rules="modern", trials=100)
+
+
+def test_cleaner_is_a_test_and_its_fading_is_damage_at_the_table():
+    settings = QUIET | {"decker.resonance": 6, "cleaner_level": 6, "host": 4}
+    with_it, without = (
+        estimates("datasteal", settings | own, rules="modern", metrics="other_rolls,damage_rolls", trials=500)
+        for own in ({}, {"cleaner_level": 0})
+    )
+    assert with_it["damage_rolls"] > without["damage_rolls"] + 0.5
+    assert with_it["other_rolls"] < without["other_rolls"] + 0.5

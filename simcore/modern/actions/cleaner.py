@@ -1,5 +1,6 @@
 """Cleaner, the complex form with which a technomancer lowers the Overwatch Score, and its fading."""
 
+from simcore.both_eras.table_time import Purpose
 from simcore.dice import Dice
 from simcore.engine import Unused, because, setting
 from simcore.modern.characters import derived
@@ -8,6 +9,7 @@ from simcore.modern.characters.cleaner import (
     check_level,
     cleaner_dice,
     cleaner_level_setting,
+    cleaner_notes,
     fading_value,
 )
 from simcore.modern.characters.settings import FromDecker, SheetSettings, pool_setting
@@ -15,6 +17,7 @@ from simcore.modern.rolls.tests import capped
 from simcore.modern.rolls.wounds import Wounds, note_wound_penalty
 from simcore.modern.rulings.combat import CleanerRules
 from simcore.modern.vocabulary import MOST_ATTRIBUTE
+from simcore.support.notes import Notes
 
 
 class Cleaning(SheetSettings):
@@ -50,7 +53,12 @@ class Cleaning(SheetSettings):
 
     def check(self) -> None:
         super().check()
-        check_level(self.rules, self.cleaner_level, self.resonance, self.boxes)
+        has_software = self.cleaner_pool > 0 or not self.is_filled("cleaner_pool")
+        check_level(self.rules, self.cleaner_level, self.resonance, self.boxes, has_software)
+
+    def notes(self) -> Notes:
+        yield from super().notes()
+        yield from cleaner_notes(self.cleaner_level)
 
     def unused(self) -> Unused:
         yield from super().unused()
@@ -73,8 +81,9 @@ def thread_cleaner(
 
     From SR5 p.252.
     """
+    dice.purpose = Purpose.PLAYER_TEST
     hits = capped(dice, dice.hits(pool - wounds.wound_penalty, label=f"Cleaner at Level {level}"), level)
-    fading = fading_value(rules, level)
+    dice.purpose, fading = Purpose.PLAYER_DAMAGE, fading_value(rules, level)
     boxes = max(fading - dice.hits(fading_pool, label=f"Resisting {fading} fading"), 0)
     if hits > resonance:
         wounds.physical += boxes

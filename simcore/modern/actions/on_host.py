@@ -214,7 +214,7 @@ def would_clean(p: HostSettings, me: Persona, known: Knowledge) -> bool:
 def clean(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host: HostState) -> None:
     """SR5 p.252, and Matrix Search's example, where it follows the turn's Ransack."""
     dice.say("The decker threads Cleaner")
-    dice.purpose, known.cleaned = Purpose.PLAYER_OTHER, True
+    known.cleaned = True
     resisting = p.resonance + p.mentals[Mental.WILLPOWER]
     hits = thread_cleaner(p.rules, dice, me, p.cleaner_level, p.cleaner_pool, resisting, p.resonance)
     host.overwatch = max(host.overwatch - hits, 0)

@@ -4,6 +4,7 @@ from simcore.both_eras import flags
 from simcore.dice import Dice
 from simcore.engine import NONE
 from simcore.modern import replaceable
+from simcore.modern.rulings.hosts import PatrolOverwatch
 from simcore.modern.run.host_settings import HostSettings
 from simcore.modern.run.persona import dice_for
 from simcore.modern.run.state import HostState, Persona
@@ -22,7 +23,8 @@ def reckon_overwatch(p: HostSettings, known: Knowledge, action: int) -> None:
     """Assumed: one who means to loot keeps count, at 3.5 for each D6 and a hit for every third die against them."""
     sixths = 2 * known.task_defense if action in (Action.HACK, Action.FORCE, Action.CRACK) else 0
     if action == Action.RANSACK:
-        sixths = 21 * p.rules.ransack_overwatch + (2 * p.host.rating * p.rules.patrol_dice if p.patrol else 0)
+        is_counted = p.patrol and p.rules.patrol_overwatch != PatrolOverwatch.NONE
+        sixths = 21 * p.rules.ransack_overwatch + (2 * p.host.rating * p.rules.patrol_dice if is_counted else 0)
     known.reckoning += 100 * sixths // (6 * p.rules.converges_at)
 
 

@@ -3,7 +3,9 @@
 from typing import Any
 
 from simcore.engine import Impossible, setting
+from simcore.modern.characters import derived
 from simcore.modern.rulings.combat import CleanerRules
+from simcore.support.notes import Notes, assumption
 
 CLEANER_RULES = "rules.cleaner_fading", "rules.least_fading", "rules.levels_per_resonance"
 
@@ -24,10 +26,12 @@ def cleaner_dice(software: int, resonance: int) -> int:
     return software + resonance if software else 0
 
 
-def check_level(rules: CleanerRules, level: int, resonance: int, boxes: int) -> None:
+def check_level(rules: CleanerRules, level: int, resonance: int, boxes: int, has_software: bool) -> None:
     """`boxes` are those of the shorter monitor."""
     if level and not resonance:
         raise Impossible("Only a technomancer threads Cleaner. Give decker.resonance, or leave out cleaner_level.")
+    if level and not has_software:
+        raise derived.no_defaulting("software")
     if level > (highest := rules.levels_per_resonance * resonance):
         raise Impossible(f"Resonance {resonance} allows cleaner_level={highest} at most.")
     if level and fading_value(rules, level) >= boxes:
@@ -35,6 +39,11 @@ def check_level(rules: CleanerRules, level: int, resonance: int, boxes: int) -> 
             f"The fading of cleaner_level={level} could fill a monitor of {boxes} boxes at once, "
             "a risk that is not modelled. Use a lower Level."
         )
+
+
+def cleaner_notes(level: int) -> Notes:
+    if level:
+        yield assumption("Assumed: Cleaner takes effect at once, and is not sustained.")
 
 
 def fading_value(rules: CleanerRules, level: int) -> int:

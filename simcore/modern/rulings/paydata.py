@@ -4,8 +4,8 @@ from simcore.engine import Settings, ruling
 
 
 class PaydataRules(Settings):
-    paydata_hits: int = ruling(
-        "hits of a full ransack for each file of paydata, in a host that lists none", 1, 100, assumed=True
+    paydata_files_percent: int = ruling(
+        "files of paydata in a host that lists none, in percent of its rating", 1, 1000, assumed=True
     )
     paydata_nuyen: int = ruling(
         "what a file with no price of its own is worth, for each point of Host Rating", 0, 100_000, assumed=True

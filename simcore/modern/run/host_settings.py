@@ -12,7 +12,13 @@ from simcore.engine import NONE, Impossible, Unused, Variant, because, ruling, s
 from simcore.engine.declare.binding import assemble
 from simcore.engine.declare.links import extras_of
 from simcore.modern.characters import derived
-from simcore.modern.characters.cleaner import CLEANER_RULES, check_level, cleaner_dice, cleaner_level_setting
+from simcore.modern.characters.cleaner import (
+    CLEANER_RULES,
+    check_level,
+    cleaner_dice,
+    cleaner_level_setting,
+    cleaner_notes,
+)
 from simcore.modern.foes import Foe
 from simcore.modern.host import Host, host_setting
 from simcore.modern.paydata import MOST_PAYDATA, USUAL, PaydataFile, is_usual, read_file
@@ -24,7 +30,7 @@ from simcore.modern.rulings.paydata import PaydataRules
 from simcore.modern.rulings.rolls import Limits
 from simcore.modern.run.foe_tables import Effect, FoeRow, effect_named, effect_of, foe_of, unused_by
 from simcore.modern.run.settings import RunSettings
-from simcore.modern.tactics.settings import IN_THE_WILD, Forcing, Rebooting, SpareAction
+from simcore.modern.tactics.settings import IN_THE_WILD, WHILE_LOOTING, Forcing, Rebooting, SpareAction
 from simcore.modern.vocabulary import (
     HIGHEST_STEP,
     MOST_FOES,
@@ -204,11 +210,7 @@ class HostSettings(RunSettings, LinkedRun):
     def file_count(self) -> int:
         """Of the host's paydata."""
         is_listed = not is_usual(self.host.paydata)
-        return (
-            len(self.host.paydata)
-            if is_listed
-            else self.host.rating * self.rules.ransack_hits // self.rules.paydata_hits
-        )
+        return len(self.host.paydata) if is_listed else self.host.rating * self.rules.paydata_files_percent // 100
 
     @property
     def paydata_count(self) -> int:
@@ -346,6 +348,7 @@ class HostSettings(RunSettings, LinkedRun):
                 if self.leads_on
                 else "The decker leaves the host's paydata alone. With tactics.greed=2 they stay for two files of it."
             )
+        yield from cleaner_notes(self.cleaner_level)
         if self.helpers:
             yield assumption("Assumed: helpers only add teamwork. The host never notices or attacks them.")
         if self.spider:
@@ -356,15 +359,14 @@ class HostSettings(RunSettings, LinkedRun):
         if self.stage_count() > 1:
             self.check_each_host()
             return
-        check_level(self.rules, self.cleaner_level, self.resonance, min(self.stun_boxes, self.physical_boxes))
-        if self.cleaner_level and not self.cleaner_pool:
-            raise derived.no_defaulting("software")
+        boxes = min(self.stun_boxes, self.physical_boxes)
+        check_level(self.rules, self.cleaner_level, self.resonance, boxes, self.cleaner_pool > 0)
         if is_usual(self.host.paydata) and len(self.host.paydata) > 1:
             raise Impossible(f"host.paydata is either '{USUAL}' or a list of files, not both.")
         if self.paydata_count > MOST_PAYDATA:
             raise Impossible(
                 f"The host would hold {self.paydata_count} files of paydata, and the limit is {MOST_PAYDATA}. "
-                "Raise rules.paydata_hits."
+                "Lower rules.paydata_files_percent."
             )
         for path, rows in (("host.ic", self.host.ic), ("rules.ic_order", self.rules.ic_order)):
             if len({row.name for row in rows}) < len(rows):
@@ -397,14 +399,19 @@ class HostSettings(RunSettings, LinkedRun):
         rules = [f"rules.{name}" for name in PaydataRules.fields]
         if self.leads_on:
             on_the_way = "the decker stays for paydata only in the last host"
-            yield from because(on_the_way, "host.paydata", "tactics.greed", "tactics.greed_patience", *rules)
+            yield from because(on_the_way, "host.paydata", "tactics.greed", *WHILE_LOOTING, *rules)
         if not self.tactics.greed:
             unwanted = "the decker stays for no paydata (see tactics.greed)"
-            yield from because(unwanted, "host.paydata", "tactics.greed_patience", *rules)
+            yield from because(unwanted, "host.paydata", *WHILE_LOOTING, *rules)
+        if self.tactics.greed_patience == NONE:
+            heedless = "with tactics.greed_patience=none the decker loots on, whatever the Overwatch Score"
+            yield from because(heedless, "tactics.greed_ransacks_until", "tactics.greed_marks_until")
+        if not self.cleaner_level:
+            yield "tactics.greed_cleans_from", "Cleaner is threaded only with a cleaner_level"
         if not self.host.paydata:
-            yield from because("the host has no paydata", "tactics.greed", "tactics.greed_patience", *rules)
+            yield from because("the host has no paydata", "tactics.greed", *WHILE_LOOTING, *rules)
         elif not is_usual(self.host.paydata):
-            yield "rules.paydata_hits", "the host lists its own paydata"
+            yield "rules.paydata_files_percent", "the host lists its own paydata"
             if all(file.nuyen != NONE for file in self.host.paydata):
                 yield "rules.paydata_nuyen", "each file has a price of its own"
 

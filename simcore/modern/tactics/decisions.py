@@ -5,9 +5,6 @@ from simcore.modern.tactics.knowledge import Knowledge
 from simcore.modern.tactics.settings import Forcing, FullDefense, Rebooting, Reconfiguring, SpareAction, Tactics
 from simcore.modern.vocabulary import Action, Attribute, limited_by
 
-CLEANS_FROM, RANSACKS_UNTIL, MARKS_UNTIL = 25, 55, 70
-"""Of the Overwatch Score that a looter reckons on, in percent of convergence."""
-
 
 def is_too_hurt(tactics: Tactics, known: Knowledge) -> bool:
     return known.fullest_monitor >= tactics.damage_borne
@@ -144,7 +141,7 @@ def is_too_hot_to_loot(tactics: Tactics, known: Knowledge) -> bool:
     if not known.looting or tactics.greed_patience == NONE or (known.found and not known.needs_file_mark):
         return False
     is_pursued = known.spotted and known.first_ic != NONE
-    return is_pursued or known.reckoning >= (MARKS_UNTIL if known.found else RANSACKS_UNTIL)
+    return is_pursued or known.reckoning >= (tactics.greed_marks_until if known.found else tactics.greed_ransacks_until)
 
 
 def passes_over(tactics: Tactics, known: Knowledge, next_pool: int) -> bool:
@@ -153,9 +150,9 @@ def passes_over(tactics: Tactics, known: Knowledge, next_pool: int) -> bool:
     return known.looting and known.found and known.failures > 0 and is_stubborn
 
 
-def hunkers_down(known: Knowledge) -> bool:
+def hunkers_down(tactics: Tactics, known: Knowledge) -> bool:
     """To use Cleaner before looting on, as in Matrix Search's example."""
-    return known.looting and not known.alarmed and known.reckoning >= CLEANS_FROM
+    return known.looting and not known.alarmed and known.reckoning >= tactics.greed_cleans_from
 
 
 def cleans(tactics: Tactics, known: Knowledge, monitor_after: int) -> bool:
@@ -163,7 +160,11 @@ def cleans(tactics: Tactics, known: Knowledge, monitor_after: int) -> bool:
 
     The worst fading must not drive them out.
     """
-    return (hunkers_down(known) or not known.cleaned) and not known.converged and monitor_after < tactics.damage_borne
+    return (
+        (hunkers_down(tactics, known) or not known.cleaned)
+        and not known.converged
+        and monitor_after < tactics.damage_borne
+    )
 
 
 def action_on_host(tactics: Tactics, known: Knowledge) -> int:

@@ -62,6 +62,14 @@ def _option(help: str, advice: dict[str, str]) -> Any:
     return stat(help, default="never", chosen=True, advice=advice)
 
 
+def _reckoned(what: str, default: int) -> Any:
+    help = f"the Overwatch Score as reckoned, in percent of convergence, from which {what}"
+    return _number(help, 1, 1000, (), f"At {{}}% of convergence, {what}.", default=default)
+
+
+_WARILY = "Start on no new file once IC has spotted you, or convergence is near."
+
+
 class Tactics(Settings):
     name: str
     silent: bool = _switch("the decker runs silent", "Run silent.", "Do not run silent.")
@@ -167,17 +175,20 @@ class Tactics(Settings):
         default=0,
     )
     greed_patience: int = _number(
-        "the same as patience, and in its place while the decker stays only for paydata",
+        "patience while staying only for paydata; unless it is none, pursuit or a near convergence ends that too",
         0,
         300,
         (0, 1, 2, 3, 5, "none"),
         {
-            "none": "Stay as long after an alarm for paydata as for the job.",
-            "0": "Give up on paydata at an alarm, unless a file is in sight.",
-            "{}": "For paydata, stay {} Combat Turn{s} after an alarm, and one more with a file in sight.",
+            "none": "Stay as long after an alarm for paydata as for the job, whatever the Overwatch Score.",
+            "0": f"Give up on paydata at an alarm, unless a file is in sight. {_WARILY}",
+            "{}": "For paydata, stay {} Combat Turn{s} after an alarm, and one more with a file in sight. " + _WARILY,
         },
         default=NONE,
     )
+    greed_cleans_from: int = _reckoned("a technomancer threads Cleaner before looting on", 25)
+    greed_ransacks_until: int = _reckoned("the decker ransacks for no more paydata", 55)
+    greed_marks_until: int = _reckoned("the decker starts on no new file of paydata", 70)
     outmatched_by: int = _number(
         "a foe's lead in dice at which the decker does not stay to face it: IC's attack over their defence, "
         "or a wild foe's defence over their Data Spike",
@@ -310,9 +321,10 @@ def _paths(names: str) -> tuple[str, ...]:
     return tuple(f"tactics.{name}" for name in names.split())
 
 
-ON_HOSTS = _paths(
+WHILE_LOOTING = _paths("greed_patience greed_cleans_from greed_ransacks_until greed_marks_until")
+ON_HOSTS = WHILE_LOOTING + _paths(
     "silent silent_late drops_silence patience hack_tries least_dice brute_force bides spare_action hides_in_host "
-    "checks_file reboots reboots_between least_share leaves_in_time expects_alarm deadly_lead greed greed_patience"
+    "checks_file reboots reboots_between least_share leaves_in_time expects_alarm deadly_lead greed"
 )
 IN_THE_WILD = _paths("hides ignores_harmless edge_in_fights")
 

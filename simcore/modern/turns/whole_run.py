@@ -79,7 +79,7 @@ def decker_acts(p: HostSettings, dice: Dice, me: Persona, known: Knowledge, host
     look_around(p, me, known, host)
     action = action_on_host(p.tactics, known)
     if p.tactics.greed > 0:
-        if action == known.task and hunkers_down(known) and would_clean(p, me, known):
+        if action == known.task and hunkers_down(p.tactics, known) and would_clean(p, me, known):
             action = Action.WAIT
         reckon_overwatch(p, known, action)
     reconfigure(p, dice, me, known, action)
