@@ -509,3 +509,25 @@ def test_the_command_shows_derived_values(capsys):
     cli.main(["decker", "show", "moth.chum5", "--format", "json"], standalone_mode=False)
     card = json.loads(capsys.readouterr().out)
     assert (card["dice pools"]["Hack on the Fly"], card["derived"]["Initiative"]) == (8 + 7 + 2 + 2, "9+4D6")
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain", "rules"),
+    [
+        ("| Skills | Hacking 3<br>Computer 2 |", "| Skills | Hacking 3, Computer 2 |", "modern"),
+        ("| Programs | Exploit<br/>Stealth |", "| Programs | Exploit, Stealth |", "modern"),
+        ("Willpower&nbsp;3", "Willpower 3", "2057"),
+        ("Body 2<br />\nWillpower 3", "Body 2\nWillpower 3", "2057"),
+    ],
+)
+def test_a_sheet_from_a_wiki_may_have_line_breaks_and_entities(marked, plain, rules):
+    def card(text):
+        Path("wiki.md").write_text(f"Base: pro\n{text}\n")
+        return str(simcore.show_decker("wiki.md", rules=rules))
+
+    assert card(marked) == card(plain)
+
+
+def test_a_rating_of_0_may_be_written_as_a_table():
+    Path("soft.toml").write_text('base = "pro"\nhardening = { rating = 0 }')
+    assert settings_of("datasteal", {"decker": "soft.toml"}).decker.hardening == 0

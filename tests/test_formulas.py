@@ -236,11 +236,7 @@ def test_a_mistake_gets_its_line_its_place_and_what_was_meant(formula, at, messa
     with pytest.raises(BadInput, match=re.escape(message)) as caught:
         simcore.odds(
             "system-test",
-            rules=written(
-                f'# tally = "1"\n[replace]\nhost-roll = "tally = 1 or 1"\ntally = "{formula}"'.replace(
-                    "tally = 1 or 1", "1"
-                )
-            ),
+            rules=written(f'# tally = "1"\n[replace]\nhost-roll = "1"\ntally = "{formula}"'),
         )
     where, shown, pointer, _ = str(caught.value).split("\n")
     assert (caught.value.line, where[-8:], shown.strip()) == (5, " line 5:", formula)
@@ -333,12 +329,14 @@ def test_any_text_is_a_formula_or_is_refused_in_words(text):
         assert str(simcore.show_variant(replacing("tally", text))).count("New rule") == 1
 
 
-@pytest.mark.parametrize(
-    "formula", ["-" * 499 + "1", "1+" * 240 + "1", "(" * 200 + "1" + ")" * 200, "1+" * 100_000, "not " * 120 + "1"]
-)
+@pytest.mark.parametrize("formula", ["1+" * 240 + "1", "(" * 200 + "1" + ")" * 200, "1+" * 100_000, "not " * 120 + "1"])
 def test_a_formula_without_end_is_refused(formula):
-    with suppress(BadInput):
-        assert estimates("system-test", rules=replacing("tally", formula), metrics="tally") == {"tally": 0}
+    with pytest.raises(BadInput, match=r"too long|500 characters"):
+        estimates("system-test", rules=replacing("tally", formula), metrics="tally")
+
+
+def test_a_formula_of_nothing_but_signs_is_played():
+    assert estimates("system-test", rules=replacing("tally", "-" * 499 + "1"), metrics="tally") == {"tally": 0}
 
 
 def test_bases_that_double_their_steps_are_refused():
@@ -401,10 +399,7 @@ def test_best_play_is_searched_for_under_the_formulas():
     fair = replacing("search-risk", "40 if risk > 4 else 0", "modern")
     plain, changed = (simcore.odds("node-search", rules=each, play="best", trials=4000) for each in ("modern", fair))
     assert changed.table.set_index("metric").estimate["caught"] == 0
-    assert (
-        changed.table["choices"][0] != plain.table["choices"][0]
-        or plain.table.set_index("metric").estimate["caught"] > 0
-    )
+    assert changed.table["choices"][0] != plain.table["choices"][0]
 
 
 def test_another_process_needs_neither_the_file_nor_trust():
@@ -439,3 +434,14 @@ def test_karma_from_a_house_rule_makes_its_tactics_matter():
     given = {"decker.karma": 0, "tactics.karma_rerolls": 0}
     assert idle("datasteal", given, "sr3")
     assert not idle("datasteal", given, rules)
+
+
+def test_a_ruleset_has_forty_counters_and_forty_numbers_and_no_more():
+    def with_names(counters, numbers):
+        own = "".join(f"n{each} = 1\n" for each in range(numbers))
+        return written(f"counters = {json.dumps([f'c{each}' for each in range(counters)])}\n[own]\n{own}")
+
+    assert simcore.show_variant(with_names(40, 40))
+    for counts in ((41, 0), (0, 41)):
+        with pytest.raises(BadInput, match="over 40"):
+            simcore.show_variant(with_names(*counts))

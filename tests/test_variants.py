@@ -18,11 +18,16 @@ import simcore
 from simcore.both_eras.eras import eras
 from simcore.cli.main import cli
 from simcore.dice.narrating import NarratingDice, SilentDice
+from simcore.engine.compile.blocks import MOST_EXTRAS, MOST_RULES
+from simcore.engine.compile.kernels import MOST_DETAILS
 from simcore.engine.compile.sources import source_of
 from simcore.engine.declare.house_dice import dice_of
+from simcore.engine.formulas.names import arguments_of
+from simcore.engine.formulas.steps import MOST_ARGUMENTS
 from simcore.engine.run.options import options
 from simcore.engine.run.runner import Runner
-from simcore.house_rules.places import seams_of
+from simcore.house_rules.places import moments_of, seams_of
+from simcore.request.catalog import scenarios
 from simcore.request.question import check_question
 from simcore.request.variants import replaceable_rules
 
@@ -545,3 +550,30 @@ def test_a_replaced_rule_takes_its_rulings_with_it_and_shows_in_a_replay():
 def test_a_rule_of_the_other_era_is_told_where_it_belongs():
     with pytest.raises(simcore.BadInput, match=r"overwatch is a modern rule.*--rules modern"):
         simcore.new_variant("overwatch", "mine.py", rules="2057")
+
+
+def test_a_trial_does_not_see_the_arguments_that_the_last_one_gave_a_rule():
+    Path("left-out.py").write_text("""from simcore.engine import replaces
+from simcore.modern.replaceable import limit, who_wins
+base = "modern"
+@replaces(who_wins)
+def many_hits_count_more(margin: int, hits: int) -> int:
+    return margin + (1 if hits >= 3 else 0)
+@replaces(limit)
+def follows_ties(hits: int, most: int) -> int:
+    return min(hits, most + who_wins(0, True))
+""")
+    given = {"pool": 12, "limit": 3, "opposing": 6}
+    sweep = check_question("hit-test", given, "left-out.py", None).sweeps[0]
+    assert compiled(sweep, 300)[0].tolist() == in_python(sweep, 300)
+
+
+@pytest.mark.parametrize("era", eras(), ids=lambda each: each.name)
+def test_every_rules_arguments_fit_the_memory_that_is_kept_for_them(era):
+    for rule in seams_of(era.name).values():
+        assert len(rule.extras) <= MOST_EXTRAS
+        assert not rule.extras or rule.number < MOST_RULES
+    for rule in (*seams_of(era.name).values(), moments_of(era.name)):
+        assert len(arguments_of(rule)) <= MOST_ARGUMENTS
+    for scenario in scenarios():
+        assert max(scenario.outcome.detail_words().values(), default=0) < MOST_DETAILS

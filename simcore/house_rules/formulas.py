@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -93,7 +93,9 @@ class _File:
             raise self._refusal("Move this line up, above the first [heading].", "counters", name)
         return table
 
-    def _new_name(self, name: str, *place: Any) -> str:
+    def _new_name(self, name: str, others: Collection[str], *place: Any) -> str:
+        if key(name) not in others and len(others) >= MOST_NAMES:
+            raise self._refusal(f"There are over {MOST_NAMES} of these, the limit.", *place)
         if not re.fullmatch(r"[^\W\d]\w*", key(name)) or key(name) in _KEYWORDS or key(name).startswith("rules_"):
             raise self._refusal(f"'{name}' cannot be a name. Use letters, digits and _, as in clean_turns.", *place)
         if key(name) in self._taken - self._own.keys():
@@ -103,13 +105,11 @@ class _File:
             raise self._refusal(message, *place)
         if (moments := moments_of(self._era)) and key(name) in moments.now.fields and moments.limits(key(name)):
             raise self._refusal(f"A run has a '{name}' already. Give yours another name.", *place)
-        if len(self._own) > MOST_NAMES or len(self._counters) > MOST_NAMES:
-            raise self._refusal(f"There are over {MOST_NAMES} of these, the limit.", *place)
         return key(name)
 
     def _declare_numbers(self) -> None:
         for written, given in self._table("own", "decay = 1").items():
-            name = self._new_name(written, written, "own")
+            name = self._new_name(written, self._own, written, "own")
             parts = {key(each): own for each, own in given.items()} if isinstance(given, dict) else {"value": given}
             about, value = str(parts.pop("about", "")), parts.pop("value", None)
             number, least, most = (whole_number(each) for each in (value, parts.pop("least", 0), parts.pop("most", 0)))
@@ -128,7 +128,7 @@ class _File:
     def _declare_counters(self) -> None:
         listed = self._data.get("counters", [])
         for written in listed if isinstance(listed, list) else str(listed).split(","):
-            name = self._new_name(str(written).strip(), "counters")
+            name = self._new_name(str(written).strip(), self._counters, "counters")
             if name in self._own:
                 raise self._refusal(f"There is a '{name}' already. Give the counter another name.", "counters")
             self._counters += [] if name in self._counters else [name]

@@ -1,5 +1,6 @@
 """The lines of a sheet in plain text or Markdown, without their markup, and with its tables written out."""
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -13,7 +14,8 @@ from simcore.support.files import DASHES
 MOST_LINES = 5000
 LONGEST_LINE = 5000
 _START = re.compile(r"([ \t>]*)(?:(#+|={2,})\s*|([-*+•·–]\s+|\d+[.)]\s+(?=\D)))?(?:\[x\]\s*)?", re.I)
-_MARKUP = re.compile(r"(?<!\d)\*+|\*+(?!\d)|[`\"“”]|\b_+|_+\b|'{2,}|\[/?[biu]\]|</?(?:[biu]|br|em|strong)>", re.I)
+_MARKUP = re.compile(r"(?<!\d)\*+|\*+(?!\d)|[`\"“”]|\b_+|_+\b|'{2,}|\[/?[biu]\]|</?(?:[biu]|br ?/?|em|strong)>", re.I)
+_BREAK_IN_A_LIST = re.compile(r"<br ?/?>(?=\s*+[^\s|])", re.I)
 _RULE = re.compile(rf"[\s|:+*_={DASHES}-]*|\s*```.*")
 _REMARK = re.compile(r"~~.*?~~|<!--[\s\S]*?(?:-->|\Z)|(?<=\S)[ \t]+#\s.*|(?<!\S)//.*")
 _NEXT_LABEL = re.compile(rf"{BRACKETS}|((?:[,;·•]|\s\s)\s*+(?=[^\W\d_][\w/' ]{{0,30}}:))")
@@ -42,7 +44,8 @@ def lines_of(text: str) -> tuple[list[SheetLine], list[int]]:
 def _bare(number: int, text: str) -> SheetLine:
     start = _START.match(text)
     assert start
-    bare = _MARKUP.sub("", text[start.end() :]).strip().rstrip("#= \\")
+    listed = _BREAK_IN_A_LIST.sub(", ", html.unescape(text[start.end() :]))
+    bare = _MARKUP.sub("", listed).strip().rstrip("#= \\")
     bare = re.sub(r"^\[ \]\s*(.+)", r"\1 (not ticked)", bare)
     return SheetLine(number, bare, len(start[2] or ""), len(start[1].expandtabs()), bool(start[3]))
 

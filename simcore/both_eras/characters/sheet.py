@@ -230,7 +230,8 @@ class CharacterSheet:
             for kind, things in table.items():
                 self._take_unused(kind if kind in KINDS else "other", things)
         elif name in self.fields.keys() - DECKS and "rating" in map(key, table) and "name" not in map(key, table):
-            self._take_key(written, next(items(table)), "")
+            rated = {each: str(own) if key(each) == "rating" else own for each, own in table.items()}  # 0 is one too.
+            self._take_key(written, next(items(rated)), "")
         else:
             if name not in HEADINGS:
                 self.leave(DETAILS, f"the heading [{written}]")

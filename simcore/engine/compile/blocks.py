@@ -25,6 +25,7 @@ MEMORY = EXTRAS + 8 * MOST_EXTRAS * MOST_RULES
 """The designer's States. The formulas' cells follow."""
 NO_VARIANT = np.zeros((1, MEMORY // 8), np.int64)
 _FIRST_COUNTER = 8 * steps.FIRST_COUNTER
+_READS_EXTRAS = FACTS["reads_extras"]
 
 
 def word_of_block(place: int) -> str:
@@ -73,6 +74,8 @@ def forget(variant_block: int) -> None:
     """Readies it for a trial. Without a variant, many threads share one that is never written to."""
     if int_at(variant_block + ENTRY) != 0:
         store(variant_block + TURN_NOW, 1)
+        if int_at(variant_block + _READS_EXTRAS) != 0:
+            clear(variant_block + EXTRAS, MEMORY - EXTRAS)
         clear(variant_block + MEMORY, int_at(variant_block + STATES))
         clear(int_at(variant_block + CELLS) + _FIRST_COUNTER, int_at(variant_block + COUNTERS))
 

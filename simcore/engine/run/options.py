@@ -92,7 +92,7 @@ def fraction(name: str, value: Any) -> float:
     except ValueError:
         if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", text):
             ways = f"Write {text.replace(',', '')} if the comma marks thousands, or else {text.replace(',', '.')}."
-            raise BadInput(f"{name}={text} is ambiguous. {ways}") from None
+            raise BadInput(f"{name}={text} is ambiguous. {ways}", setting=name) from None
         raise BadInput(f"{name}={value} is not a number. Write it like 0.1% or 0.001.", setting=name) from None
 
 

@@ -116,7 +116,7 @@ def _target(outcome: type[Outcome], text: str) -> Target:
     first = parsing.first_bound(last[0] if last else text)
     if not (found := last or first):
         advice = 'Write one such as "success>=70%" or "3<=turns<=5", in quotes, and end it with a number.'
-        if "=" in text and not set(text) & set("<>"):
+        if "=" in text and not set(text) & set("<>%"):
             advice = f'Add the chance to aim for, as in "{text}>=70%".'
         raise BadInput(f"'{text}' is not a target. {advice}")
     with blaming(f"In the target '{text}'"):
