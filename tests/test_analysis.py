@@ -295,3 +295,14 @@ def test_a_ruling_that_is_a_row_takes_the_other_rulesets_reading():
     result = simcore.sensitivity("attack", rulings=True, metrics="boxes")
     assert "1/3/6/10" in result.table.to_csv()
     assert "1/2/3/6" not in result.table.to_csv()
+
+
+@pytest.mark.parametrize(("prefixed", "values"), [("modern.threshold", "1..8"), ("classic.tn", "4..5")])
+def test_convert_takes_the_eras_name_before_a_setting_that_only_it_has(prefixed, values):
+    bare = simcore.convert("tests", {prefixed.partition(".")[2]: values})
+    assert simcore.convert("tests", {prefixed: values}).table.equals(bare.table)
+
+
+def test_the_advice_for_a_mistyped_target_is_a_target():
+    with pytest.raises(simcore.BadInput, match='such as "success>=70%"'):
+        simcore.solve("hit-test", vary={"pool": "1..3"}, targets="success!=70%")

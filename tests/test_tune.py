@@ -339,3 +339,11 @@ def test_the_command_line_takes_a_bare_name_to_vary():
 def test_bad_requests_are_refused(request_, message):
     with pytest.raises(BadInput, match=message):
         easier(**request_)
+
+
+def test_a_fix_that_could_not_be_written_is_refused_before_the_search(tmp_path):
+    told, given = [], {"rules.further_upkeep": "relocate+logon"}
+    observer = simcore.Observer(told.append)
+    with pytest.raises(simcore.BadInput, match="no ruleset can hold"):
+        simcore.tune("cybercombat", given, targets="success>=1%", out=tmp_path / "fix.toml", observer=observer)
+    assert not told

@@ -7,6 +7,7 @@ import threading
 import pytest
 
 import simcore
+from simcore.engine.choose import best_play
 from simcore.support import progress_bar
 
 POOLS = {"pool": [10, 14, 18]}
@@ -27,8 +28,10 @@ every_question = pytest.mark.parametrize("ask", QUESTIONS.values(), ids=list(QUE
 @every_question
 def test_the_final_figures_do_not_depend_on_the_observer(ask, capfd):
     told = []
+    best_play._searches.clear()
     watched = ask(observer=simcore.Observer(told.append, told.append, told.append))
     assert capfd.readouterr() == ("", "")
+    best_play._searches.clear()
     assert watched.table.equals(ask().table)
     json.dumps(told, allow_nan=False)
     tasks = [task for each in told if isinstance(each, list) for task in each]
@@ -60,6 +63,7 @@ def test_a_round_is_the_answer_for_that_many_trials():
 def test_an_observer_can_cancel_and_the_next_answer_is_whole(ask):
     observer = simcore.Observer(lambda tasks: observer.cancel() if any(each["done"] for each in tasks) else None)
     before = ask().table
+    best_play._searches.clear()
     with pytest.raises(simcore.Cancelled):
         ask(observer=observer)
     assert ask().table.equals(before)
@@ -147,3 +151,17 @@ def test_a_log_is_told_how_far_a_search_is_and_its_best_so_far(monkeypatch, caps
         monkeypatch.setattr(progress_bar, name, 0)
     QUESTIONS["tune"]()
     assert re.search(r"s\] Tuning: \d of 6 rounds.*So far: \w+ from \w+ to \w+", capsys.readouterr().err)
+
+
+@pytest.mark.parametrize("name", ["best play", "shop", "solve", "tune"])
+def test_the_chart_of_a_stopped_search_says_so_once(name):
+    best_play._searches.clear()
+    assert SEARCHES[name](observer=stopping(simcore.Observer.stop)).chart().title.count("Unconfirmed") == 1
+
+
+def test_a_replay_that_is_stopped_in_its_search_is_cancelled():
+    best_play._searches.clear()
+    observer = stopping(simcore.Observer.stop)
+    with pytest.raises(simcore.Cancelled):
+        simcore.replay("node-search", play="best", observer=observer)
+    assert simcore.replay("node-search", play="best", observer=observer).trial == 0

@@ -63,7 +63,7 @@ def recorded(analysis: type[Request], arguments: dict[str, Any], running: Any, f
                 sweep.notes += [note for note in typed.notes if note.public and note.discreet() not in told]
         request.check_running(running)
         with compiled_ahead((each, how) for each in sweeps):
-            result = unless_stopped(partial(run, how), partial(_wound_up, run, how))
+            result = unless_stopped(partial(run, how), partial(_wound_up, run, how) if analysis.charts else None)
     if analysis.charts:
         pack = Pack(analysis.stored(arguments), folder, seen())
         result.recipe, result.renamed = Recipe.of(analysis.name(), pack, running), pack.renamed

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+_UNCONFIRMED = "Unconfirmed, since the search was stopped: "
 _STOPPED = Note(
     "This is the best that was found before the stop, on few trials. What the search had not reached is left as it "
     "was, so a full search may well do better.",
@@ -73,7 +74,7 @@ class Answer(Tabular, Shown):
     def _marked(self, blocks: list[Block]) -> list[Block]:
         lead, *rest = blocks
         if self.is_unconfirmed and isinstance(lead, Lead):
-            return [Lead(f"Unconfirmed, since the search was stopped: {lead.text}"), _STOPPED, *rest]
+            return [Lead(_UNCONFIRMED + lead.text), _STOPPED, *rest]
         return blocks
 
     def advice(self) -> list[Advice]:
@@ -112,7 +113,8 @@ class Answer(Tabular, Shown):
         """
         if kind not in self.charts:
             raise unknown("kind of chart", kind, self.charts)
-        return self._chart(self._chosen(metric) if metric else [], kind)
+        chart = self._chart(self._chosen(metric) if metric else [], kind)
+        return replace(chart, title=_UNCONFIRMED + chart.title) if self.is_unconfirmed else chart
 
     def as_data(self) -> dict[str, Any]:
         return super().as_data() | {"chart": asdict(self.chart())}

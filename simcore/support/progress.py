@@ -91,15 +91,15 @@ def task(title: str, total: int, unit: str) -> Iterator[Task]:
             _show_tasks()
 
 
-def unless_stopped(work: Callable[[], T], wind_up: Callable[[], T]) -> T:
-    """After Ctrl-C or the observer's `stop`, it winds up instead, if any search has found something."""
+def unless_stopped(work: Callable[[], T], wind_up: Callable[[], T] | None) -> T:
+    """After Ctrl-C or the observer's `stop`, it winds up instead, if it can and any search has found something."""
     observer = observer_in_force()
     if not observer.stopped:
         observer.bests.clear()
     try:
         return work()
     except (Cancelled, KeyboardInterrupt):
-        if observer.cancelled or not observer.bests:
+        if observer.cancelled or not observer.bests or wind_up is None:
             raise
     finally:
         observer.stopped = False

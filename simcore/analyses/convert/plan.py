@@ -96,7 +96,8 @@ def plan(request: Convert, folder: Path) -> Callable[[Options], ConvertResult]:
     for sweep, name, own, more in zip((classic, modern), names, axes, apart, strict=True):
         measure = one_measure(sweep.scenario.outcome, next(iter(listed(metrics)), "success"))
         fixed = {path: value for path, value in given.items() if path in sweep.fields}
-        scenario, settings = sweep.scenario.name, fixed | more | own
+        fixed |= {path: value for path, value in more.items() if path not in own}
+        scenario, settings = sweep.scenario.name, fixed | own  # The setting to match comes last.
         questions.append(
             check_question(scenario, settings, name, measure.name, folder, play=request.play, aim=request.aim)
         )

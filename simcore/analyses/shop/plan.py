@@ -64,7 +64,7 @@ class ShopResult(Trips, Answer):
             if not others
             for panel in charts.bargains(trip, each, self.errand.aim.sign)
         ]
-        return Chart(self.blocks()[0].text, "What the money buys", panels)  # type: ignore[union-attr]
+        return Chart(self.glance().blocks[0].text, "What the money buys", panels)  # type: ignore[union-attr]
 
 
 def plan(request: Shop, folder: Path) -> Callable[[Options], ShopResult]:

@@ -62,6 +62,8 @@ class Trip:
         cells = [ordinary.cell({**situation, **self.bill(each).settings, **own}) for each, own in self.choices.items()]
         self._contrasts = [(0, at) for at in range(1, len(cells))]
         self._contrasts += [(self.place(each), self.place(found.best)) for each in found.without.values()]
+        self.sure = z_for(max(len(self._contrasts), 1))
+        """Standard errors from which a difference is not luck, among so many."""
         self.paired = pair_groups(ordinary.scenario, [cells], self._contrasts, measures, options)
         self.trials, self.played = int(self.paired.trials[0]), self.paired.total + search.played
         scores = np.nan_to_num(errand.aim.sign * self.paired.estimates.value[:, 0, 0], nan=-np.inf)
@@ -93,7 +95,7 @@ class Trip:
         estimates, found = self.paired.estimates_at(z), []
         for basket in self.ranked:
             change, error = self.gain(basket, NOTHING, z)
-            margin = self.gain(basket, NOTHING, z_for(max(len(self._contrasts), 1)))[1]
+            margin = self.gain(basket, NOTHING, self.sure)[1]
             words, bill = verdicts(change, margin, not self.trials, self.measures), self.bill(basket)
             told = {
                 "kind": self.kinds[basket],

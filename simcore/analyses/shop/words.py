@@ -7,7 +7,7 @@ from typing import NamedTuple
 from simcore.analyses.shop.catalogue import NOTHING, Basket
 from simcore.analyses.shop.trips import Trip
 from simcore.both_eras.shopping import price_words
-from simcore.engine.stats.intervals import Z, z_for
+from simcore.engine.stats.intervals import Z
 from simcore.reporting.blocks import Block, Cell, Lead, Prose, Row, Table
 from simcore.reporting.digits import GRID_DECIMALS, capital, figure_cell, joined, signed_cell
 from simcore.reporting.name_text import case_words, measure_name, measure_words
@@ -43,7 +43,7 @@ def odds(trip: Trip, basket: Basket, at: int) -> Cell:
 
 
 def helps(trip: Trip, basket: Basket, sign: int) -> bool:
-    gain, error = trip.gain(basket, NOTHING, z_for(len(trip.kinds)))
+    gain, error = trip.gain(basket, NOTHING, trip.sure)
     return bool(sign * gain[0] > error[0])
 
 

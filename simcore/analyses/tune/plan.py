@@ -9,6 +9,7 @@ from simcore.analyses.tune.goals import Case, Study
 from simcore.analyses.tune.one_scenario import case_of, located
 from simcore.analyses.tune.request import Tune, by_name
 from simcore.analyses.tune.tuning import DEFAULT_TRIALS, MISSED, Fix, Tuning
+from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import Options, count
 from simcore.engine.stats.metrics import Measure
 from simcore.house_rules.rulesets import is_scenario
@@ -49,10 +50,14 @@ class TuneResult(Tuning, Answer):
         if _would_lose(Path(file), own):
             raise BadInput(f"{file} holds an earlier fix, and this is none. Choose another name.")
         changes = [(self.knobs[name], value) for name, value in own.changes.items()]
-        given = None if self.cases[0].title else self.cases[0].sweep  # A study's sections keep their own settings.
         about = words.about(self, own) + (" (unconfirmed: the search was stopped)" if self.is_unconfirmed else "")
-        ruleset_file.write(Path(file), self.source.base, about, changes, given)
+        ruleset_file.write(Path(file), self.source.base, about, changes, _given(self.cases))
         return Path(file)
+
+
+def _given(cases: Sequence[Case]) -> Sweep | None:
+    """The settings that a fix rests on. A study's sections keep their own."""
+    return None if cases[0].title else cases[0].sweep
 
 
 def _would_lose(path: Path, fix: Fix) -> bool:
@@ -69,7 +74,7 @@ def plan(request: Tune, folder: Path) -> Callable[[Options], TuneResult]:
         raise BadInput(f"This asks for {figures:,} figures, and the limit is {MOST_FIGURES:,}. Sweep fewer values.")
     _refuse_idle(source.cases, vary)
     if request.out is not None:
-        ruleset_file.check_free(Path(request.out))
+        ruleset_file.check_free(Path(request.out), _given(source.cases))
 
     def run(options: Options) -> TuneResult:
         result = TuneResult(source.cases, vary, most, options.by_default(DEFAULT_TRIALS))

@@ -18,17 +18,22 @@ from simcore.support.seals import text_seal
 _SEAL = text_seal("\n# simcore tune DIGEST\n")
 
 
-def check_free(path: Path) -> None:
+def check_free(path: Path, given: Sweep | None) -> None:
     if path.suffix.lower() != ".toml":
         raise BadInput(f"A ruleset is a TOML file. Give {path} a name that ends in .toml.")
     if path.resolve() in seen().files:
         raise BadInput(f"{path} is one of the files that this fix builds on. Choose another name.")
     check_output(path, _SEAL.is_on, "a ruleset that simcore tuned", "choose another name")
+    if given is None:
+        return
+    for setting in given.fixed:
+        if setting.startswith("rules.") and setting.split(".")[1] not in given.ruleset.values:
+            raise BadInput(f"The fix rests on {setting}, which no ruleset can hold. Leave it out.")
 
 
 def write(path: Path, base: str | Path, about: str, changes: Iterable[tuple[Knob, Any]], given: Sweep | None) -> None:
     """`base` is a built-in ruleset's name, or a file. The fix rests on the rules that were `given` as settings."""
-    check_free(path)
+    check_free(path, given)
     sections: dict[str, list[str]] = {}
     entries = [(knob.place, knob.field, value, f"was {typed(knob.base)}") for knob, value in changes]
     for place, field, value, remark in [*(_set_outright(given) if given else ()), *entries]:
@@ -43,8 +48,6 @@ def write(path: Path, base: str | Path, about: str, changes: Iterable[tuple[Knob
 def _set_outright(sweep: Sweep) -> Iterator[tuple[Place, Field, Any, str]]:
     for setting, typed_as in sweep.fixed.items():
         if setting.startswith("rules."):
-            if setting.split(".")[1] not in sweep.ruleset.values:
-                raise BadInput(f"The fix rests on {setting}, which no ruleset can hold. Leave it out.")
             place, table = list[str](), sweep.ruleset.values
             for part in setting.split(".")[1:]:
                 place.append(next((name for name in table if key(name) == part), part))
