@@ -11,14 +11,15 @@ from support import estimates
 
 import simcore
 from simcore.book.handout import ways
+from simcore.book.handout.small_print import for_reading
 from simcore.cli.main import cli
-from simcore.engine.choose import best_play
 from simcore.engine.run.options import options
 from simcore.engine.stats.metrics import measures
 from simcore.engine.stats.played import play_cells
 from simcore.reporting import one_page
 from simcore.reporting.blocks import Prose, Table
 from simcore.request.question import check_question
+from simcore.support.notes import advising
 
 SAMPLES = Path(__file__).parent / "characters"
 TRIALS = 1000
@@ -35,9 +36,8 @@ SETTLED = {"tactics": "balanced"}  # It leaves best play little to search.
 
 
 @pytest.fixture(autouse=True)
-def _quickly(tmp_path, monkeypatch):
+def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(best_play, "SEARCH_TRIALS", 100_000)
     Path("vault.txt").write_text(VAULT)
     Path("market.txt").write_text(MARKET)
 
@@ -283,3 +283,8 @@ def test_each_adventure_has_a_page_of_its_own_with_all_its_settings(tmp_path):
         simcore.handout({"host": "easy"} | SETTLED, title="Fish & Chips", out=tmp_path, trials=200).stem
         == "handout-fish-chips"
     )
+
+
+def test_a_handout_leaves_out_advice_for_someone_who_can_ask_again():
+    sweep = check_question("datasteal", None, "sr3", None).sweeps[0]
+    assert [each.text for each in for_reading(sweep, [advising("It is so.", "A replay shows it.")])] == ["It is so."]

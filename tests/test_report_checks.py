@@ -361,3 +361,17 @@ def test_a_finding_quotes_the_best_basket(build):
     assert float(best[:-1]) == pytest.approx(100 * table["estimate"].iloc[0], abs=0.5)
     assert float(before[:-1]) == pytest.approx(100 * table.query("buy == 'none'")["estimate"].item(), abs=0.5)
     assert best != before
+
+
+def test_an_opening_with_controls_and_a_title_keeps_its_whole_finding(tmp_path):
+    (study := tmp_path / "study.toml").write_text("""[[section]]
+title = "Pick a pool"
+opening = true
+scenario = "hit-test"
+metrics = "success"
+settings = { pool = "4,6,8", threshold = "1,2" }
+controls = { pool = 6 }
+finding = "More dice help. Six have {success pool=6 threshold=2}."
+""")
+    text = simcore.report(study, out=tmp_path, format="md").read_text(encoding="utf-8")
+    assert "More dice help." in text.partition("Six have")[0]

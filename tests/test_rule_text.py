@@ -1,5 +1,6 @@
 """`variant new` writes a rule as it stands, and `variant show` tells what a ruleset changes."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -110,3 +111,18 @@ def test_python_is_told_by_its_docstring_and_its_lines():
 @pytest.mark.parametrize("name", built_in_names())
 def test_a_built_in_ruleset_is_told_against_its_base(name):
     assert bool(simcore.show_variant(name).changes) == (name not in ("sr3", "modern"))
+
+
+def told(formula):
+    Path("told.toml").write_text(f'base = "modern"\n[replace]\nfinding-one-item = "{formula}"')
+    return simcore.show_variant("told.toml").changes[0].new
+
+
+def test_a_sum_that_starts_with_a_comparison_keeps_its_brackets():
+    assert re.search(r"3 times \(\(1 if [^()]*, or else 0\) plus 2\)", told("3 * ((rating > 3) + 2)"))
+    assert re.search(r"3 times \(1 if [^()]*, or else 0\) plus 2", told("3 * (rating > 3) + 2"))
+
+
+@pytest.mark.parametrize("formula", ["2 if {}team_refactors else 3", "3 + {}team_refactors"])
+def test_a_ruling_is_told_the_same_by_its_full_name(formula):
+    assert told(formula.format("rules.")) == told(formula.format(""))

@@ -8,7 +8,7 @@ from simcore.book import reading_text, whose
 from simcore.book.sections import Finished
 from simcore.reporting.blocks import Block, Chart, Heading, Lead, Note, Playable, Prose, Table
 from simcore.reporting.digits import first_sentence, joined
-from simcore.reporting.links import link
+from simcore.reporting.links import link, unlinked
 from simcore.version import __version__
 
 CHANGES, HEADLINES = "What to change", "Main findings"
@@ -31,9 +31,9 @@ def _story(finished: Mapping[str, Finished]) -> Iterator[Block]:
                 own for chart in each.charts for own in (chart.at_rest if isinstance(chart, Playable) else [chart])
             )
             charts = [own for own in at_rest if isinstance(own, Chart)][:1]
-            rest = (
-                each.finding.removeprefix(first_sentence(each.finding)) if each.plan.section.finding else each.finding
-            )
+            first = first_sentence(each.finding)
+            is_title = each.plan.section.finding and any(own.title == unlinked(first) for own in charts)
+            rest = each.finding.removeprefix(first) if is_title else each.finding
             yield from charts
             yield Prose(f"{rest} {_cited(each, anchor)}".strip())
 

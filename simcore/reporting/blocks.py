@@ -269,8 +269,7 @@ def discreetly(blocks: Sequence[Block]) -> list[Block]:
 def for_a_reader(blocks: Sequence[Block]) -> list[Block]:
     """Without commands and advice on what to ask next: a report may be all that its reader has."""
     shorter = (
-        Note(each.text.replace(each.advice, "").strip(), each.kind) if isinstance(each, Note) else each
-        for each in discreetly(blocks)
+        Note(each.without_advice(), each.kind) if isinstance(each, Note) else each for each in discreetly(blocks)
     )
     return [each for each in shorter if not isinstance(each, Command) and (not isinstance(each, Note) or each.text)]
 

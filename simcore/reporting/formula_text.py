@@ -37,7 +37,7 @@ class FormulaText:
     def value(self, node: Node) -> str:
         match _plain(node):
             case Name(name):
-                phrase = self.phrases.get(key(name).removeprefix("rules_")) or value_words(word(name))
+                phrase = self.phrases.get(key(name)) or value_words(word(name))
                 return f"(1 if {phrase}, or else 0)" if key(name) in self.clauses else phrase
             case Operation("else", (then, condition, otherwise)):
                 return f"{self._inside(then, 0)} if {self.condition(condition)}, and otherwise {self.value(otherwise)}"
@@ -115,7 +115,8 @@ class FormulaText:
         """In brackets, if it binds no tighter than that or has a comma of its own."""
         text = self.value(node)
         is_loose = _level(node) <= level or (level and isinstance(_plain(node), Call) and " " in text)
-        return f"({text})" if is_loose and not text.startswith("(1 if") else text
+        is_bracketed = 1 <= _level(node) <= 4  # A condition, as a number.
+        return f"({text})" if is_loose and not is_bracketed else text
 
 
 def _plain(node: Node) -> Node:

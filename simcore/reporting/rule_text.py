@@ -174,6 +174,8 @@ def _teller(written: FormulaRule, ruleset: Ruleset) -> FormulaText:
     kinds = (
         {name: field.type for name, field in declared.numbers.items()} | kinds | dict.fromkeys(declared.counters, int)
     )
+    phrases |= {f"rules_{name}": text for name, text in numbers.items()}
+    kinds |= {f"rules_{name}": field.type for name, field in declared.numbers.items()}
     words = {name: frozenset(map(str, words_of(kind) or ())) for name, kind in kinds.items()}
     return FormulaText(
         phrases, frozenset(name for name, kind in kinds.items() if kind is bool and name in phrases), words

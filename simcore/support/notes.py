@@ -27,6 +27,9 @@ class Note:
         """If a page may fold it away, the heading that it goes under."""
         return _FOLDS.get(self.kind, "")
 
+    def without_advice(self) -> str:
+        return self.text.replace(self.advice, "").strip()
+
     def discreet(self) -> "Note":
         return Note(self.public or self.text, self.kind, advice=self.advice)
 

@@ -26,7 +26,7 @@ def for_reading(sweep: Sweep, notes: Iterable[Note]) -> list[Note]:
 
     kept = []
     for note in notes:
-        first, *others = re.split(r"(?<=\.) ", re.sub(rf" \((?:see )?{_SETTING}\)", "", note.text))
+        first, *others = re.split(r"(?<=\.) ", re.sub(rf" \((?:see )?{_SETTING}\)", "", note.without_advice()))
         sentences = [re.sub(_SETTING, named, first), *(each for each in others if not _TO_TYPE.search(each))]
         kept.append(Note(" ".join(sentences), note.kind))
     return kept
