@@ -4,10 +4,13 @@ import json
 import re
 import shlex
 import tomllib
+from base64 import b64decode
 from collections import Counter
 from contextlib import closing
 from http.client import HTTPConnection
+from io import BytesIO
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import pytest
 from browser import serving
@@ -30,6 +33,7 @@ from simcore.workbench import protocol
 from simcore.workbench.address import Address
 from simcore.workbench.asking import views
 from simcore.workbench.folder import Folder
+from simcore.workbench.shelf import Item, items_in
 
 SR3 = "#/odds/datasteal?decker=street&host=average&rules=sr3&trials=500"
 VAULT = "The vault\nOrange-8/11/15/13/13/15\n4 Probe-6  # the doorman\n9 Killer-6\n"
@@ -342,3 +346,34 @@ def test_the_server_answers_only_its_own_page(launch):
 def test_a_port_in_use_is_told(launch, tmp_path):
     with pytest.raises(simcore.BadInput, match=f"Port {launch.port} cannot be used"):
         simcore.app(tmp_path, port=launch.port, browser=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "slip"),
+    [("house.toml", 'base = "sr3"\n', 'base = "sr3"\n[rulings'), ("bank.txt", VAULT, "Orange-8/11/15/13/13/")],
+)
+def test_a_slip_in_a_dropped_file_leaves_its_editor_open(page, name, text, slip):
+    page.drop(name, text.encode())
+    page.edit("retype", name=name, text=slip, was=text)
+    editor = page.shown()["editor"]
+    assert (editor["name"], editor["text"].strip()) == (name, slip)
+
+
+def test_a_ruleset_is_one_again_when_its_base_is_mended(page):
+    (page.folder.root / "child.toml").write_text('base = "parent.toml"')
+    (parent := page.folder.root / "parent.toml").write_text('base = "sr3"\n[rulings')
+    items_in(page.folder)
+    parent.write_text('base = "sr3"')
+    assert Item("child.toml", "rules", "classic") in items_in(page.folder)
+
+
+def test_every_host_is_exported_whatever_its_name(page):
+    page.drop("aztech.pyramid.txt", VAULT.encode())
+    assert "aztech.pyramid.txt" in ZipFile(BytesIO(b64decode(page.call("export")["data"]))).namelist()
+
+
+@pytest.mark.parametrize(("setting", "value"), [("host", "average,{}+easy"), ("vary", "host={},average")])
+def test_a_renamed_file_is_followed_into_a_sweep(page, setting, value):
+    (page.folder.root / "vault.txt").write_text(VAULT)
+    page.set(**{setting: value.format("vault.txt")}).edit("rename", name="vault.txt", title="Bank")
+    assert Address.of(page.address).last(setting) == value.format("bank.txt")

@@ -466,3 +466,13 @@ def test_an_old_browser_is_told_so(offline):
     offline.page.add_init_script("delete window.DecompressionStream")
     offline.page.goto(offline.address)
     expect(offline.page.get_by_text("Open the page in a current Chrome")).to_be_visible()
+
+
+def test_a_target_given_as_a_fraction_is_not_taken_for_a_percentage(served):
+    served.open("#/solve/tn-test?vary=pool%3D1..12&targets=success%3E%3D0.6")
+    expect(served.page.get_by_label("Target", exact=True)).to_have_value("success>=0.6")
+
+
+def test_the_answer_is_framed_in_a_heat_map(served):
+    served.open("#/solve/tn-test?vary=pool%3D1..8&vary=tn%3D9..4&targets=success%3E%3D60%25")
+    expect(served.page.locator(".shapelayer path[style*='stroke-width: 4']")).to_have_count(1)

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 import simcore
+from simcore.house_rules import loading
 from simcore.reporting.tables import csv_text
 from simcore.support.files import read_bytes
 from simcore.workbench.address import Address
@@ -37,6 +38,6 @@ def editor(situation: Situation) -> dict[str, Any]:
 
 def archive(folder: Folder, address: Address) -> dict[str, str]:
     with zipfile.ZipFile(data := BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-        for name in (each.name for each in Situation(address, folder).items if not each.name.count(".py")):
+        for name in (each.name for each in Situation(address, folder).items if not loading.file_of(each.name)):
             packed.writestr(name, read_bytes(folder.path(name)))
     return _download("simcore-files.zip", data.getvalue())

@@ -47,7 +47,8 @@ def items_in(folder: Folder) -> list[Item]:
     found = []
     for path in islice(_files(folder.root), MOST_FILES):
         with suppress(BadInput):
-            if sorted_as := _sorted(path, stamp(path)):
+            sort = _sorted if path.suffix.lower() == ".toml" else _sorted_once  # Its base may have changed.
+            if sorted_as := sort(path, stamp(path)):
                 found.append(Item(folder.name_of(path), *sorted_as))
     for path in folder.trusted:
         with suppress(BadInput), loading.explained():
@@ -66,13 +67,15 @@ def _files(root: Path) -> Iterator[Path]:
         yield from (path for path in paths if path.suffix.lower() in SUFFIXES and path.is_file())
 
 
-@lru_cache(maxsize=2 * MOST_FILES)
 def _sorted(path: Path, stamped: tuple[int, int]) -> tuple[str, str | None] | None:
     place = path.parent.name if path.parent.name in (HOSTS, DECKERS, RULES) else None
     with suppress(BadInput):
         if sorted_as := sort_of(path, is_sure=bool(place), size=stamped[0]):
             return sorted_as
     return (place, None) if place else None
+
+
+_sorted_once = lru_cache(maxsize=2 * MOST_FILES)(_sorted)
 
 
 def sort_of(path: Path, *, is_sure: bool, size: int = 0) -> tuple[str, str | None] | None:

@@ -1,7 +1,9 @@
 """The scenario, rules and settings of an address, as far as they can be run, and what is wrong with the rest."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from simcore.both_eras.eras import era_named
 from simcore.engine.declare.fields import Field
@@ -10,8 +12,8 @@ from simcore.house_rules.loading import explained
 from simcore.request.question import Question, check_question
 from simcore.support.errors import BadInput
 from simcore.workbench.address import Address, key_of
-from simcore.workbench.folder import Folder
-from simcore.workbench.shelf import DECKERS, HOSTS, Item, items_in
+from simcore.workbench.folder import SUFFIXES, Folder
+from simcore.workbench.shelf import DECKERS, HOSTS, RULES, Item, items_in
 from simcore.workbench.wording import Wording
 
 
@@ -40,7 +42,14 @@ class Situation:
 
     @cached_property
     def items(self) -> list[Item]:
-        return items_in(self.folder)
+        """A file that the question names is among them even while a slip hides what it is."""
+        found = {each.name: each for each in items_in(self.folder)}
+        for setting, kind in (("rules", RULES), ("host", HOSTS), ("decker", DECKERS)):
+            for name in (name for value in self.address.every(setting) for name in value.split("+")):
+                with suppress(BadInput):
+                    if name not in found and PurePosixPath(name).suffix.lower() in SUFFIXES and self.folder.has(name):
+                        found[name] = Item(name, kind, None)
+        return list(found.values())
 
     @cached_property
     def fields(self) -> dict[str, Field]:

@@ -123,7 +123,13 @@ def _refuse_if_named(folder: Folder, address: Address, name: str) -> None:
 
 def _with_name(address: Address, old: str, new: str) -> Address:
     def changed(value: str) -> str:
-        return "+".join(filter(None, (new if each == old else each for each in value.split("+"))))
+        """It may be a sweep of chains, and follow the name of a setting to vary."""
+        if value == old:
+            return new
+        named, equals, listed = value.rpartition("=")
+        chains = ([new if each.strip() == old else each for each in chain.split("+")] for chain in listed.split(","))
+        left = ",".join(filter(None, ("+".join(filter(None, chain)) for chain in chains)))
+        return left and named + equals + left
 
     pairs = ((name, changed(value) if old in value else value) for name, value in address.pairs)
     return Address(address.view, address.scenario, tuple(pair for pair in pairs if pair[1]))

@@ -101,18 +101,31 @@ export function layout(panel, chart, look) {
       ...(hasRows(panel) ? values : { showgrid: false, zeroline: false, dtick: isShort ? 1 : undefined }),
     },
     yaxis: { ...yaxis, ...(hasRows(panel) ? { range: [rows - 0.5, -0.5] } : values) },
-    shapes: panel.guides.map(({ axis: along, at, color, dashed }) => {
-      const across = along === "x" ? "y" : "x";
-      const line = { color: colorOf(color, look), width: 2, dash: dashed ? "dash" : "solid" };
-      return {
-        type: "line",
-        line,
-        [`${along}0`]: at,
-        [`${along}1`]: at,
-        [`${across}ref`]: "paper",
-        [`${across}0`]: 0,
-        [`${across}1`]: 1,
-      };
-    }),
+    shapes: [...guides(panel, look), ...frames(panel, look)],
   };
 }
+
+/** @param {Panel} panel @param {Look} look */
+const guides = (panel, look) =>
+  panel.guides.map(({ axis: along, at, color, dashed }) => {
+    const across = along === "x" ? "y" : "x";
+    const line = { color: colorOf(color, look), width: 2, dash: dashed ? "dash" : "solid" };
+    return {
+      type: "line",
+      line,
+      [`${along}0`]: at,
+      [`${along}1`]: at,
+      [`${across}ref`]: "paper",
+      [`${across}0`]: 0,
+      [`${across}1`]: 1,
+    };
+  });
+
+/** Around the cells of a heat map that its title points out. @param {Panel} panel @param {Look} look */
+const frames = (panel, look) =>
+  (panel.heat_map?.frames ?? []).flatMap((row, y) =>
+    row.flatMap((frame, x) => {
+      const line = { color: look.ink, width: frame === "thick" ? 4 : 1 };
+      return frame ? [{ type: "rect", line, x0: x - 0.5, x1: x + 0.5, y0: y - 0.5, y1: y + 0.5 }] : [];
+    }),
+  );

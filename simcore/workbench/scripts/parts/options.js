@@ -120,7 +120,7 @@ const firstTarget = (form, name) =>
 function target(text, form, change) {
   const [, metric, sign, number] = /^(.+?)(>=|<=|=)(-?[\d.,]+)%?$/.exec(text) ?? [];
   const known = form.metrics.find((each) => each.value === metric);
-  if (!known) return box(text, change, { "aria-label": "Target" });
+  if (!known || known.is_chance !== text.endsWith("%")) return box(text, change, { "aria-label": "Target" });
   const unit = known.is_chance ? "%" : "";
   return [
     menu(form.metrics, metric, (name) => change(firstTarget(form, name)), { "aria-label": "What to aim for" }),
