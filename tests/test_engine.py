@@ -160,7 +160,11 @@ def test_replays_are_found():
     assert replay.metrics["actions"] <= 5
     assert simcore.replay("ransack", {"host": 9}, trial=replay.trial, seed=3) == replay
     assert simcore.replay("tally", {"host": "knight-9", "detection_factor": 5}, typical=True).metrics == {"tally": 8}
-    assert simcore.replay("tally", where="tally>900", trials=5000).trial is None
+    impossible = simcore.replay("tally", where="tally>900", trials=5000)
+    rare = simcore.replay("tn-test", {"pool": 12, "tn": 6}, where="successes>=12", trials=5000)
+    assert (impossible.trial, rare.trial) == (None, None)
+    assert "No trial can have tally>900" in str(impossible)
+    assert "None of the first 5,000" in str(rare)
 
 
 def test_hopeless_exact_odds_are_refused_before_their_paths_are_walked(monkeypatch):

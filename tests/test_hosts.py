@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from collections import Counter
 from contextlib import suppress
 from itertools import count, pairwise
@@ -657,3 +659,8 @@ def test_rolled_modern_hosts_follow_the_book_and_read_back():
 def test_access_ic_may_be_the_first_step(tally):
     card = simcore.show_host(f"{STATS}{tally} Access IC-5\n9 Killer-7\n")
     assert simcore.show_host(str(card)).as_dict() == card.as_dict()
+
+
+def test_presets_need_no_parser():
+    code = "import sys, simcore; simcore.show_host('hard'); assert 'lark' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -122,6 +122,7 @@ def test_an_answer_on_time_shows_where_it_goes():
 
 def test_tune_never_shortens_a_run_by_assuming_quicker_rolls():
     result = simcore.tune("datasteal", rules="modern", targets="minutes<=8", most_changes=1, trials=4000)
+    assert any(fix.changes for fix in result.fixes)
     assert not any(name.endswith("_seconds") for fix in result.fixes for name in fix.changes)
 
 
