@@ -13,6 +13,7 @@ from simcore.classic.tactics.moves import Move
 from simcore.classic.turns.survey import next_move
 from simcore.classic.vocabulary import Alert, Subsystem
 from simcore.dice import Dice
+from simcore.request.question import check_question
 
 STATS = "Green-5/8/9/8/9/8\n4 Probe-5\n\n"
 QUIET = {"host": "knight-9", "host.sheaf": "none", "decker.karma": 0, "hacking_pool": 0, "tactics.greed": 20}
@@ -184,13 +185,16 @@ def test_paydata_is_no_operation_of_the_job():
 @pytest.mark.parametrize(
     ("typed", "files"),
     [
-        ("Paydata\n60 Mp, protected by Scramble-6\n30 Mp (Data Bomb-4)", "60 Mp, Scramble-6; 30 Mp, Data Bomb-4"),
+        (
+            "Paydata\n60 Mp, protected by Scramble-6\n30 Mp (Data Bomb-4)",
+            "60 Mp guarded by Scramble-6; 30 Mp guarded by Data Bomb-4",
+        ),
         ("Paydata protected by Scramble-6", "Scramble-6"),
         ("Pay data:\n\n- Wages, Scramble-5\n- Plans (Worm-3)", "Scramble-5; Worm-3"),
-        ("File|Size|Guard\nWages|2,500 Mp|Scramble-4", "2500 Mp, Scramble-4"),
-        ("Wages (50 Mp), which are\nbehind a scramble-4", "50 Mp, Scramble-4"),
-        ("## Paydata\n- 45 Mp of bills\n- 45 Mp of scans, worth 3,000 nuyen", "45 Mp; 45 Mp, 3000 nuyen"),
-        ("Paydata: plans (80 Mp, ¥12,000), wages (20 Mp, 5k nuyen)", "80 Mp, 12000 nuyen; 20 Mp, 5000 nuyen"),
+        ("File|Size|Guard\nWages|2,500 Mp|Scramble-4", "2500 Mp guarded by Scramble-4"),
+        ("Wages (50 Mp), which are\nbehind a scramble-4", "50 Mp guarded by Scramble-4"),
+        ("## Paydata\n- 45 Mp of bills\n- 45 Mp of scans, worth 3,000 nuyen", "45 Mp; 45 Mp worth 3000 nuyen"),
+        ("Paydata: plans (80 Mp, ¥12,000), wages (20 Mp, 5k nuyen)", "80 Mp worth 12000 nuyen; 20 Mp worth 5000 nuyen"),
         ("Paydata: none", "none"),
         ("There is paydata for the taking", "rolled"),
     ],
@@ -227,3 +231,13 @@ def test_only_net_successes_find_paydata_however_interrogations_are_read(reading
     table = after_the_job("10 Mp; 20 Mp; 30 Mp", rules__interrogations=reading)
     table.performs(3, 2, task=LOCATE_PAYDATA)
     assert table.run.paydata.located == 1
+
+
+@pytest.mark.parametrize("size", ["", "60 Mp"])
+@pytest.mark.parametrize("price", ["", "8000 nuyen"])
+@pytest.mark.parametrize("guards", ["Scramble-6", "Scramble", "Scramble-6 Data Bomb-4", "Data Bomb Scramble"])
+def test_paydata_as_it_is_shown_is_the_same_paydata_when_typed_in(size, price, guards):
+    first = settings_of("datasteal", {"host.paydata": f"{size} {price} {guards}; 10 Mp"}).host.paydata
+    (again,) = check_question("datasteal", {"host.paydata": first.name}, None, None).sweeps[0].cells
+    assert repr(again.host.paydata) == repr(first)
+    assert len(first.files) == 2

@@ -33,7 +33,7 @@ STATS = "Red-9/12/13/14/15/16\n"
 def test_every_form_in_every_encoding(tmp_path, sample, encoding, line_end):
     copy = tmp_path / "host, final.txt"
     copy.write_bytes(sample.read_text(encoding="utf-8").replace("\n", line_end).encode(encoding))
-    paydata = {"paydata": "45 Mp; 120 Mp, 3000 nuyen"} if sample.name == "page.md" else {}
+    paydata = {"paydata": "45 Mp; 120 Mp worth 3000 nuyen"} if sample.name == "page.md" else {}
     assert simcore.show_host(copy).as_dict() == CLINIC | paydata
 
 

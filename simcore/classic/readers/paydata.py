@@ -31,8 +31,11 @@ class File:
     guards: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        size = [] if self.size is None else [f"{self.size} Mp"]
-        return ", ".join([*size, *self.guards, *([] if self.nuyen is None else [f"{self.nuyen} nuyen"])])
+        """Without commas, which would make a sweep of it as a setting."""
+        size = "" if self.size is None else f"{self.size} Mp"
+        price = "" if self.nuyen is None else f"{self.nuyen} nuyen"
+        file = " worth ".join(filter(None, (size, price)))
+        return " guarded by ".join(filter(None, (file, " + ".join(self.guards))))
 
 
 def read_paydata(text: str, lookup: Lookup) -> dict[str, Any]:
