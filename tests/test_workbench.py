@@ -377,3 +377,8 @@ def test_a_renamed_file_is_followed_into_a_sweep(page, setting, value):
     (page.folder.root / "vault.txt").write_text(VAULT)
     page.set(**{setting: value.format("vault.txt")}).edit("rename", name="vault.txt", title="Bank")
     assert Address.of(page.address).last(setting) == value.format("bank.txt")
+
+
+def test_a_new_target_points_the_way_that_a_player_wants(page):
+    targets = {each["value"]: each["target"] for each in page.shown()["form"]["metrics"]}
+    assert [targets[each] for each in ("success", "traced", "tally")] == ["success>=50%", "traced<=50%", "tally<=10"]

@@ -11,7 +11,7 @@ from simcore.engine.declare.eras import era_folders
 from simcore.engine.declare.fields import REQUIRED, Field
 from simcore.engine.declare.ruleset import built_in, built_in_names
 from simcore.engine.declare.sweep import Sweep
-from simcore.engine.stats.metrics import measures
+from simcore.engine.stats.metrics import Measure, measures
 from simcore.reporting.digits import capital, typed
 from simcore.reporting.name_text import measure_words, setting_words, value_words
 from simcore.request.catalog import scenarios
@@ -72,7 +72,16 @@ def _other_era(situation: Situation) -> str | None:
 def _metrics(situation: Situation) -> list[dict[str, Any]]:
     outcome = situation.outcome
     every = measures(outcome, [name for name, each in outcome.fields.items() if not (each.warning or each.on_request)])
-    return [{"value": each.name, "label": measure_words(each), "is_chance": each.is_probability} for each in every]
+    return [
+        {"value": each.name, "label": measure_words(each), "is_chance": each.is_probability, "target": _target(each)}
+        for each in every
+    ]
+
+
+def _target(measure: Measure) -> str:
+    """For the designer to start from. It points the way that a player would want."""
+    wants_more = measure.sought > 0 if measure.sought else measure.is_probability
+    return measure.name + (">=" if wants_more else "<=") + ("50%" if measure.is_probability else "10")
 
 
 def values_in(sweep: Sweep) -> dict[str, str]:

@@ -7,6 +7,7 @@ interface Choice {
 }
 interface Metric extends Choice {
   is_chance: boolean;
+  target: string;
 }
 
 interface Control {

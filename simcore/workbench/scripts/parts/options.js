@@ -113,8 +113,7 @@ function option(own, form) {
 }
 
 /** @param {Form} form @param {string} name */
-const firstTarget = (form, name) =>
-  form.metrics.find((each) => each.value === name)?.is_chance ? `${name}>=50%` : `${name}<=10`;
+const firstTarget = (form, name) => form.metrics.find((each) => each.value === name)?.target ?? name;
 
 /** One that menus cannot hold stays as it was typed. @param {string} text @param {Form} form @param {(text: string) => unknown} change */
 function target(text, form, change) {
