@@ -306,3 +306,8 @@ def test_convert_takes_the_eras_name_before_a_setting_that_only_it_has(prefixed,
 def test_the_advice_for_a_mistyped_target_is_a_target():
     with pytest.raises(simcore.BadInput, match='such as "success>=70%"'):
         simcore.solve("hit-test", vary={"pool": "1..3"}, targets="success!=70%")
+
+
+def test_a_target_past_all_numbers_is_refused_in_words():
+    with pytest.raises(simcore.BadInput, match="too large"):
+        simcore.solve("hit-test", vary={"pool": "1..3"}, targets=f"hits>={'9' * 400}")

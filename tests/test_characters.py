@@ -531,3 +531,11 @@ def test_a_sheet_from_a_wiki_may_have_line_breaks_and_entities(marked, plain, ru
 def test_a_rating_of_0_may_be_written_as_a_table():
     Path("soft.toml").write_text('base = "pro"\nhardening = { rating = 0 }')
     assert settings_of("datasteal", {"decker": "soft.toml"}).decker.hardening == 0
+
+
+def test_a_null_character_in_a_base_is_refused_in_words():
+    Path("odd.toml").write_text(r'base = "a\u0000b.toml"')
+    with pytest.raises(simcore.BadInput, match="null character"):
+        simcore.show_decker("odd.toml")
+    with pytest.raises(simcore.BadInput, match="null character"):
+        simcore.show_variant("odd.toml")

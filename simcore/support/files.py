@@ -165,6 +165,8 @@ def read_by_key(path: Path) -> dict[str, Any]:
 
 def toml_in(text: str, path: Path) -> dict[str, Any]:
     text = toml_text.mended(text, path.parent)
+    if "\\u0000" in text:
+        raise BadInput(f"{path} holds a null character. Take it out.")
     try:
         return tomllib.loads(text, parse_float=numerals.toml_float)
     except (ValueError, RecursionError) as error:

@@ -1,6 +1,7 @@
 """What a designer wants of a measure: success>=70%, 40% < success < 60%, or success=70% for the nearest."""
 
 import math
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -67,6 +68,8 @@ class Target:
 def target_of(measure: Measure, bounds: Sequence[Bound]) -> Target:
     ends, texts = {">": -math.inf, "<": math.inf}, []
     for comparison, number in bounds:
+        if abs(number.value) > sys.float_info.max:
+            raise BadInput("That number is too large.")
         value = float(number.value)
         if measure.is_probability and not 0 <= value <= 1:
             raise BadInput(f"{number} is no chance. Write one from 0% to 100%, with its sign.")
