@@ -28,6 +28,9 @@ class ClassicPurchases(Purchases):
             "gear, writing one's own programs and implants are not modelled."
         )
         yield assumption(
+            "Assumed: the prices of deck parts, memory and training, which have not been checked against the books."
+        )
+        yield assumption(
             "Assumed: every second point of Intelligence bought adds one to Reaction, Hardening is sold up to the "
             "MPCP, and software for an MPCP above 10 is priced as for 10."
         )

@@ -68,7 +68,9 @@ def bought(rules: BuyingRules, dice: Dice, pool: int) -> int:
 
 
 class HitRules(GlitchRules, DeckerRules, BuyingRules):
-    glitch_counts_edge: bool = ruling("the dice that Push the Limit adds count towards a glitch, like the pool's own")
+    glitch_counts_edge: bool = ruling(
+        "the dice that Push the Limit adds count towards a glitch, like the pool's own", assumed=True
+    )
 
 
 class HitTest(EdgeTest):
