@@ -14,7 +14,7 @@ from simcore.engine.declare.ruleset import built_in, built_in_names
 from simcore.engine.declare.scenario import Scenario
 from simcore.house_rules.places import moments_of, seams_of
 from simcore.reporting.reference import Entry, entries
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.request.variants import replaceable_rules
 from simcore.support.files import write_whole
 
@@ -28,7 +28,7 @@ def pages() -> dict[str, str]:
 
 
 def _of_era(era: str) -> list[Scenario]:
-    return sorted((each for each in scenarios() if era_of(each) == era), key=lambda each: each.name)
+    return sorted((each for each in scenarios() if each.era == era), key=lambda each: each.name)
 
 
 def _scenarios_page() -> Iterator[str]:

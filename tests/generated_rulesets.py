@@ -13,7 +13,6 @@ from simcore.engine.declare.fields import Choice
 from simcore.engine.declare.records import Settings, is_a, is_series, series
 from simcore.engine.declare.ruleset import built_in_names
 from simcore.house_rules.rulesets import load_ruleset
-from simcore.request.catalog import era_of
 from simcore.request.question import check_question
 from simcore.support.files import merged
 
@@ -43,8 +42,8 @@ class Designer:
 
     def __init__(self, scenario, seed, folder):
         self.scenario, self.random = scenario, Random(f"{scenario.name} {seed}")
-        self.path = folder / f"{era_of(scenario)}-{scenario.name}-{seed}.toml"
-        bases = [name for name in built_in_names() if load_ruleset(name).era == era_of(scenario)]
+        self.path = folder / f"{scenario.era}-{scenario.name}-{seed}.toml"
+        bases = [name for name in built_in_names() if load_ruleset(name).era == scenario.era]
         self.base = load_ruleset(self.random.choice(bases))
         self.words = sorted({*words_in(self.base.values)})
         fields = dict(declared(scenario.settings.fields))

@@ -14,7 +14,7 @@ from support import SIGMAS, cli, estimates
 import simcore
 from simcore.analyses.tune import ruleset_file
 from simcore.engine.declare.records import packed
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.request.question import check_question
 
 MODERN = {"rules": "modern", "trials": 20_000}
@@ -125,7 +125,7 @@ def test_tune_writes_the_rulings_and_dice_that_its_fix_rests_on():
     assert found["success"] <= 0.2
 
 
-@pytest.mark.parametrize("scenario", scenarios(), ids=lambda each: f"{era_of(each)}-{each.name}")
+@pytest.mark.parametrize("scenario", scenarios(), ids=lambda each: f"{each.era}-{each.name}")
 def test_any_rule_that_is_set_outright_is_read_back_from_the_file(scenario):
     usual = check_question(scenario.name, {}, scenario.default_rules, None).sweeps[0]
     given = {path: own for path, own in usual.values.items() if path.startswith("rules.") and "upkeep" not in path}

@@ -17,7 +17,7 @@ from simcore.engine.choose import best_play
 from simcore.engine.choose.choices import Menu
 from simcore.engine.choose.contest import Contest
 from simcore.reporting.setting_text import advice
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.request.question import check_question
 
 # Climbing pays only with a rope, so neither pays alone. Haste has a peak that no rung of its ladder hits.
@@ -109,7 +109,7 @@ def test_a_named_preset_settles_all_its_parts():
     assert not any(path.startswith(("host", "rules", "decker.mpcp", "operations")) for path in open_in({}))
 
 
-@pytest.mark.parametrize("scenario", scenarios(), ids=lambda each: f"{era_of(each)}-{each.name}")
+@pytest.mark.parametrize("scenario", scenarios(), ids=lambda each: f"{each.era}-{each.name}")
 def test_its_choices_give_the_same_odds_as_settings(scenario):
     ask = {"rules": scenario.default_rules, "trials": 2000}
     table = simcore.odds(scenario.name, play="best", **ask).table

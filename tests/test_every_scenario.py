@@ -11,11 +11,11 @@ from simcore.engine.declare.ruleset import built_in_names
 from simcore.engine.run.options import options
 from simcore.engine.run.runner import Runner
 from simcore.house_rules.rulesets import load_ruleset
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.request.question import check_question
 
 UNDER_EACH_RULESET = [
-    (each.name, rules) for each in scenarios() for rules in built_in_names() if load_ruleset(rules).era == era_of(each)
+    (each.name, rules) for each in scenarios() for rules in built_in_names() if load_ruleset(rules).era == each.era
 ]
 every_scenario = pytest.mark.parametrize(("name", "rules"), [(each.name, each.default_rules) for each in scenarios()])
 

@@ -20,7 +20,7 @@ from simcore.engine.declare.records import Settings, Staged, State, dtype, laid_
 from simcore.engine.run.options import options
 from simcore.engine.run.runner import Runner
 from simcore.modern.run.state import HostState, Persona
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 
 SEED = 11
 CHANGES = 12
@@ -166,7 +166,7 @@ def check(scenario, folder, rulesets, *, replays, trials, bounds):
 
 
 def title(scenario):
-    return f"{era_of(scenario)}-{scenario.name}"
+    return f"{scenario.era}-{scenario.name}"
 
 
 # A scenario with a shortcut is a whole run when it does not take it, and has that run's kernel to compile again.

@@ -22,7 +22,7 @@ from simcore.dice.system import DiceSystem
 from simcore.engine.compile import compiler
 from simcore.engine.compile.vetting.calls import ROLLS
 from simcore.engine.declare.house_dice import dice_of
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.support.errors import BadInput
 
 # A die, the die that its top face adds, and the cap on those.
@@ -120,11 +120,11 @@ def test_a_sweep_of_dice_gives_each_cell_its_own_and_compiles_nothing(how, monke
 ROLLING = [each for each in scenarios() if each.name != "price"]
 
 
-@pytest.mark.parametrize("scenario", ROLLING, ids=lambda each: f"{era_of(each)}-{each.name}")
+@pytest.mark.parametrize("scenario", ROLLING, ids=lambda each: f"{each.era}-{each.name}")
 def test_every_scenario_takes_its_eras_dice_and_replays_them(scenario):
-    house = {"rules.die": "0/90", "rules.again_cap": 0} if era_of(scenario) == "classic" else {"rules.hit_on": 2}
+    house = {"rules.die": "0/90", "rules.again_cap": 0} if scenario.era == "classic" else {"rules.hit_on": 2}
     lines = "\n".join(simcore.replay(scenario.name, house, rules=scenario.default_rules).lines)
-    if era_of(scenario) == "classic":
+    if scenario.era == "classic":
         assert set(" ".join(re.findall(r"dice \[(.*?)\]", lines)).split()) == {"0", "90"}
     else:
         rolls = re.findall(r"\[([0-9 ]*)\] = ([0-9]+) hit", lines)

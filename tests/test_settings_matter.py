@@ -15,7 +15,7 @@ from simcore.engine.declare.eras import era_folders
 from simcore.engine.declare.fields import Choice
 from simcore.engine.declare.records import is_a
 from simcore.engine.declare.sweep import Sweep
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.support.notes import idle_in
 
 _RASH = {"decker": "rookie", "tactics": "reckless", "host": "easy"}
@@ -91,7 +91,7 @@ def doors(p: Doors, dice: Dice, out: Haul) -> None:
     out.score = dice.d6() + (0 if p.outer else 20) + (p.prize if p.outer and p.inner else 0)
 """
 
-every_scenario = pytest.mark.parametrize("scenario", scenarios(), ids=lambda each: f"{era_of(each)}-{each.name}")
+every_scenario = pytest.mark.parametrize("scenario", scenarios(), ids=lambda each: f"{each.era}-{each.name}")
 
 
 def is_quick(case):
@@ -191,7 +191,7 @@ def test_a_ruling_on_what_is_for_sale_moves_that(era, ruling):
 
 @pytest.mark.parametrize("era", list(era_folders()))
 def test_every_ruling_moves_a_number(era):
-    own = sorted((each for each in scenarios() if era_of(each) == era), key=lambda each: bool(each.simple_when))
+    own = sorted((each for each in scenarios() if each.era == era), key=lambda each: bool(each.simple_when))
     rulings = {scenario: rulings_of(scenario) for scenario in own}
     for scenario in (each for each in own if each.simple_when):  # A shortcut mutes most of the rulings that it shares.
         rulings[scenario] = [path for path in rulings[scenario] if sum(path in each for each in rulings.values()) == 1]

@@ -6,11 +6,12 @@ Both are in one file so that one worker builds the page, once.
 import json
 import re
 import shutil
+import time
 from base64 import b64decode
 from pathlib import Path
 
 import pytest
-from browser import CHROMIUM, Bench, figures_in, serving
+from browser import CHROMIUM, PATIENCE, Bench, figures_in, serving
 from playwright.sync_api import expect, sync_playwright
 
 import simcore
@@ -338,7 +339,9 @@ def test_a_restart_loses_nothing(context, tmp_path):
         old.type("Find a rule", "hot sim")
         old.type("Dice added by hot sim", "4")
         kept = old.press("Ask", "Chart across Host Rating")
+        deadline = time.monotonic() + PATIENCE / 1000
         while "across" not in "".join(each.read_text("utf-8") for each in tmp_path.glob("latest-question.toml")):
+            assert time.monotonic() < deadline, "The question was never written down."
             old.page.wait_for_timeout(50)
     assert old.press("Best play").startswith("Out of date")
     expect(old.page.get_by_role("alert")).to_contain_text("simcore has stopped")

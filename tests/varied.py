@@ -19,7 +19,6 @@ from simcore.engine.declare.sweep import Sweep, unused_in
 from simcore.engine.run.options import options
 from simcore.engine.run.runner import Runner
 from simcore.house_rules.rulesets import load_ruleset
-from simcore.request.catalog import era_of
 
 _TIED = "rules.ic_tables.*.dice"  # It must match the rows, so a change to it alone is always refused.
 
@@ -87,7 +86,7 @@ def _usual_rules(sweep):
 
 
 def rulesets_for(scenario):
-    return [name for name in built_in_names() if load_ruleset(name).era == era_of(scenario)]
+    return [name for name in built_in_names() if load_ruleset(name).era == scenario.era]
 
 
 class Case:

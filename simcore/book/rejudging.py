@@ -233,19 +233,21 @@ class _Rejudging:
         turns = [[each[:2] for each in overturning[:at]].count(own[:2]) for at, own in enumerate(overturning)]
         for _, reading in sorted(zip(turns, overturning, strict=True), key=lambda pair: pair[0]):
             due = [cell for cell in self._wanted if self._may_adapt(cell, reading)]
-            if due and searches <= 0:
+            if not (due and self._could_be_saved(reading)):
+                continue
+            if searches <= 0:
                 found.verdicts[reading] = None
-            elif due:
+            else:
                 searches -= len(due)
                 found.played += sum(cell.search(reading) for cell in due)
                 self._left = max(self._left, LEAST_BUDGET // MOST_SEARCHES)
                 self._settle([reading])
 
     def _may_adapt(self, cell: QuotedCell, reading: OtherReading) -> bool:
-        """Whether its player has yet to look for a better play, and one could save the verdict."""
+        """Whether its player has yet to look for a better play."""
         if not (cell.is_best_play and cell.is_touched_by(reading) and cell.variant(reading)):
             return False
-        return reading not in cell.searched and self._could_be_saved(reading)
+        return reading not in cell.searched
 
     def _could_be_saved(self, reading: OtherReading) -> bool:
         hoped = [
@@ -258,7 +260,8 @@ class _Rejudging:
 
 def _listed(wanted: dict[QuotedCell, list[Measure]]) -> Rejudged:
     """The readings to try, none of them judged yet."""
-    subjects = {(sweep.ruleset.era, path) for sweep in {cell.sweep for cell in wanted} for path in _set_in(sweep)}
+    sweeps = {cell.sweep for cell in wanted}
+    subjects = {(sweep.ruleset.era, path) for sweep in sweeps for path in _set_in(sweep)}
     names: dict[OtherReading, str] = {}
     held, untried = dict[tuple[str, str], None](), dict[tuple[str, str], None]()
     for cell, measures in wanted.items():
@@ -272,7 +275,6 @@ def _listed(wanted: dict[QuotedCell, list[Measure]]) -> Rejudged:
                 untried[era, path] = None
             else:
                 names |= {OtherReading(era, path, value): name for value, name in values.items()}
-    sweeps = {cell.sweep for cell in wanted}
     listed = {(own.ruleset.era, path) for own in sweeps for path in own.values if own.fields[path].role == "ruling"}
     has_best_play = any(cell.is_best_play for cell in wanted)
     return Rejudged(dict.fromkeys(names), names, list(held), list(untried), listed, has_best_play=has_best_play)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simcore.analyses.sensitivity import readings
-from simcore.engine.choose.best_play import CLEAR_GAIN, CLEARLY, SEARCH_TRIALS, BestPlay
+from simcore.engine.choose.best_play import CLEAR_GAIN, CLEARLY, SEARCH_TRIALS, BestPlay, ordinary_of
 from simcore.engine.choose.choices import Choices, Menu
 from simcore.engine.choose.racing import Effort, Racing
 from simcore.engine.choose.search import PlaySearch
@@ -65,7 +65,7 @@ class QuotedCell:
 
     @property
     def _ordinary(self) -> Sweep:
-        return self.sweep.ordinary if isinstance(self.sweep, BestPlay) else self.sweep
+        return ordinary_of(self.sweep)
 
     @cached_property
     def _situation(self) -> dict[str, Any]:

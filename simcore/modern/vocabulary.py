@@ -22,6 +22,11 @@ SKILL_GROUPS = {
     "electronics": ("computer", "software", "hardware"),
     "cracking": ("hacking", "cybercombat", "electronic_warfare"),
 }
+SKILLS = tuple(skill for group in SKILL_GROUPS.values() for skill in group)
+
+# What a decker expects of the usual dice, when weighing a move.
+DICE_PER_HIT = 3
+D6_IN_HALVES = 7
 
 
 class Sim(Choice):

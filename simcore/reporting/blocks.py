@@ -274,6 +274,10 @@ def for_a_reader(blocks: Sequence[Block]) -> list[Block]:
     return [each for each in shorter if not isinstance(each, Command) and (not isinstance(each, Note) or each.text)]
 
 
+def is_folded(block: Block) -> bool:
+    return bool(block.aside if isinstance(block, Table) else isinstance(block, Note) and block.fold)
+
+
 def as_data(blocks: Sequence[Block]) -> list[dict[str, Any]]:
     """As JSON can hold them."""
     return json.loads(json.dumps([{"type": kind(block)} | asdict(block) for block in blocks], default=list))

@@ -107,9 +107,7 @@ class FormulaText:
         if DIE.fullmatch(function):
             return f"{pool}{function.upper()}" if is_plain else f"the total of as many {function.upper()} as {pool}"
         dice = f"{pool} dice" if is_plain else f"as many dice as {pool}"
-        return f"the {'highest' if function == 'highest' else function} of {dice}" + "".join(
-            f", against a TN of {each}" for each in rest
-        )
+        return f"the {function} of {dice}" + "".join(f", against a TN of {each}" for each in rest)
 
     def _inside(self, node: Node, level: int) -> str:
         """In brackets, if it binds no tighter than that or has a comma of its own."""

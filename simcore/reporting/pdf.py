@@ -25,6 +25,7 @@ from simcore.reporting.blocks import (
     Table,
     Transcript,
     Verdict,
+    is_folded,
     kind,
 )
 from simcore.support.errors import BadInput
@@ -49,7 +50,7 @@ def pages(document: Document) -> bytes:
     known = links.targets(document)
     for anchor, depth, part in document.outline():
         # Paper cannot fold anything away, so a section's reference matter goes to the back.
-        folded = [each for each in part.blocks if _is_folded(each) and isinstance(part, Section)]
+        folded = [each for each in part.blocks if is_folded(each) and isinstance(part, Section)]
         body += _part(part.title, anchor, depth, [each for each in part.blocks if each not in folded])
         if folded:
             name, there = f"A{len(appendix) + 1}", f"appendix.{anchor}"
@@ -58,8 +59,8 @@ def pages(document: Document) -> bytes:
             body += _laid_out([Note(f"Assumptions and figures: {links.link(f'{name}, in the appendix', there)}.")])
             title, *rest = _laid_out([Lead(f"{links.link(name, anchor)}. {part.title}"), *folded])
             appendix.append([title | {"anchor": there}, *rest])
-    front = [each for each in document.blocks if not _is_folded(each)]
-    if summaries := [each for each in document.blocks if _is_folded(each)]:
+    front = [each for each in document.blocks if not is_folded(each)]
+    if summaries := [each for each in document.blocks if is_folded(each)]:
         appendix.insert(0, _laid_out(summaries))
     if appendix:
         body += chain(_part("Appendix", "appendix", 0, []), *appendix)
@@ -102,10 +103,6 @@ def _keep_with_the_next(parts: list[dict[str, Any]]) -> None:
         each["sticky"] = each["kind"] != "transcript"
         if each["kind"] != "note":
             return
-
-
-def _is_folded(block: Block) -> bool:
-    return bool(block.aside if isinstance(block, Table) else isinstance(block, Note) and block.fold)
 
 
 def _linked(part: dict[str, Any], known: Mapping[str, str]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from simcore.engine.declare.sweep import Sweep
 from simcore.reporting.blocks import Block, Lead, Note, Table
 from simcore.reporting.digits import typed
 from simcore.request.arguments import RulesetName, ScenarioName
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.request.question import side
 
 _KINDS = {"setting": "Settings", "ruling": "Rulings", "number": "Numbers from the sources", "metric": "Metrics"}
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
 
 def scenario_table() -> Table:
-    rows = [[each.name, era_of(each), each.default_rules, each.summary] for each in scenarios()]
+    rows = [[each.name, each.era, each.default_rules, each.summary] for each in scenarios()]
     return Table("Scenarios", ["scenario", "era", "rules", "summary"], rows)
 
 

@@ -4,7 +4,7 @@ import importlib
 from functools import cache
 
 from simcore.engine.declare.eras import era_folders
-from simcore.engine.declare.ruleset import Ruleset, built_in
+from simcore.engine.declare.ruleset import Ruleset
 from simcore.engine.declare.scenario import Scenario, declared_in, scenarios_of
 from simcore.support.errors import unknown
 from simcore.support.files import word
@@ -35,8 +35,4 @@ def find_scenario(name: str, ruleset: Ruleset | None = None) -> Scenario:
     named = scenarios_named(name)
     if not named:
         raise unknown("scenario", name, dict.fromkeys(each.name for each in scenarios()))
-    return next((each for each in named if ruleset and era_of(each) == ruleset.era), named[0])
-
-
-def era_of(scenario: Scenario) -> str:
-    return built_in(scenario.default_rules).era
+    return next((each for each in named if ruleset and each.era == ruleset.era), named[0])

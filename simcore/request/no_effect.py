@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from simcore.engine.choose.best_play import BestPlay
+from simcore.engine.choose.best_play import BestPlay, ordinary_of
 from simcore.engine.choose.choices import Choices, Menu
 from simcore.engine.compile.sources import names_in
 from simcore.engine.declare.cells import distinct_of
@@ -20,7 +20,7 @@ def point_out(sweeps: Sequence[Sweep], variations: Sequence[Sweep] = ()) -> None
 
 def _told(others: Sequence[Sweep], variations: Sequence[Sweep], played: Sweep) -> Iterator[str]:
     plays_best = isinstance(played, BestPlay)
-    sweep = played.ordinary if isinstance(played, BestPlay) else played
+    sweep = ordinary_of(played)
     by_presets = chain(*distinct_of(sweep.cells, lambda cell: list(cell.set_by_presets())))
     for path in dict.fromkeys((*sweep.fixed, *sweep.swept, *by_presets)):
         if not (why := _why_idle(sweep, path, plays_best)) or not _why_idle(played, path, False):

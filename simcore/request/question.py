@@ -24,7 +24,7 @@ from simcore.house_rules.rulesets import is_scenario, load_ruleset
 from simcore.language import parsing
 from simcore.request import ahead, no_effect
 from simcore.request.arguments import Given, Metrics, Rules, RulesetName, ScenarioName, listed
-from simcore.request.catalog import era_of, find_scenario, scenarios_named
+from simcore.request.catalog import find_scenario, scenarios_named
 from simcore.request.unmodelled import refuse_unmodelled
 from simcore.support.errors import BadInput, about, blaming, unknown
 from simcore.support.files import located, word
@@ -140,7 +140,7 @@ def _rules_of_character(name: ScenarioName, settings: Given, folder: Path) -> st
     """Where no ruleset is named and both eras have the scenario, the era of the decker's file picks one."""
     deckers = next((value for path, value in dotted(settings or {}) if path == "decker"), "")
     first = folder / str((spread("decker", deckers, folder) or [deckers])[0])
-    choices = {era_of(each): each.default_rules for each in scenarios_named(name)}
+    choices = {each.era: each.default_rules for each in scenarios_named(name)}
     if len(choices) > 1 and first.suffix and os.path.isfile(first):
         return choices.get(characters.era_of(first) or "")
     return None

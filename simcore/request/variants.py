@@ -15,7 +15,7 @@ from simcore.house_rules.rulesets import load_ruleset, trusted_by, trusting
 from simcore.house_rules.starting import write_new
 from simcore.request import scaffolds
 from simcore.request.arguments import File, RulesetName
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.support.errors import BadInput
 from simcore.support.files import word
 from simcore.support.shell import command_line
@@ -45,7 +45,7 @@ def replaceable_rules(rules: RulesetName | None = None) -> list[Replaceable]:
     """Those of a ruleset's era, or of all."""
     rows = []
     for era in era_folders() if rules is None else [load_ruleset(rules).era]:
-        calls = {each.name: reached(each.play) for each in scenarios() if era_of(each) == era}
+        calls = {each.name: reached(each.play) for each in scenarios() if each.era == era}
         for name, seam in seams_of(era).items():
             calling = sorted((each for each in calls if seam in calls[each]), key=_by_interest)
             rows.append(Replaceable(name, seam.about, calling, era))

@@ -15,7 +15,6 @@ from simcore.engine.declare.ruleset import built_in, built_in_names
 from simcore.house_rules import loading
 from simcore.house_rules.rulesets import MOST_BASES, load_ruleset
 from simcore.reporting.name_text import setting_words
-from simcore.request.catalog import era_of
 from simcore.request.deckers import show_decker
 from simcore.support.errors import BadInput
 from simcore.support.files import NotToml, read_by_key, stamp, word
@@ -53,9 +52,9 @@ def items_in(folder: Folder) -> list[Item]:
     for path in folder.trusted:
         with suppress(BadInput), loading.explained():
             name, own = folder.name_of(path), loading.read(path).scenarios
-            found += [
-                Item(f"{name}:{each}" if len(own) > 1 else name, SCENARIOS, era_of(own[each])) for each in own
-            ] or [Item(name, RULES, load_ruleset(path).era)]
+            found += [Item(f"{name}:{each}" if len(own) > 1 else name, SCENARIOS, own[each].era) for each in own] or [
+                Item(name, RULES, load_ruleset(path).era)
+            ]
     return found
 
 

@@ -21,7 +21,7 @@ from simcore.house_rules.trying import is_untouched
 from simcore.reporting.chart import Chart
 from simcore.reporting.screen import Glance
 from simcore.request.arguments import listed
-from simcore.request.catalog import era_of, scenarios
+from simcore.request.catalog import scenarios
 from simcore.request.no_effect import point_out
 from simcore.request.question import check_question, is_best
 from simcore.support.errors import BadInput
@@ -61,7 +61,7 @@ def plan(request: Audit, folder: Path) -> Callable[[Options], AuditResult]:
             raise BadInput(f"{each} is a scenario and not a ruleset. Use: {command_line('simcore', 'audit', each)}")
         era = None if each is None else load_ruleset(each, folder).era
         # A price list is no game to find faults in. What its wares are worth is found by shopping.
-        games = [own for own in scenarios() if era in (None, era_of(own)) and own.name != shopping.SCENARIO]
+        games = [own for own in scenarios() if era in (None, own.era) and own.name != shopping.SCENARIO]
         everything = [(own.name, each or own.default_rules) for own in games]
         for name, ruleset in [(name, each) for name in named] or everything:
             sweep = check_question(name, request.settings, ruleset, None, folder, play=request.play).one_cell(

@@ -8,6 +8,7 @@ import pandas as pd
 from simcore.analyses.audit import dominant, dominated, purchases, upgrades, walls
 from simcore.analyses.audit.findings import DOMINATED, KINDS, Finding, Survey, Suspect
 from simcore.analyses.shop.trips import Errand
+from simcore.engine.choose.best_play import ordinary_of
 from simcore.engine.choose.choices import Menu
 from simcore.engine.choose.contest import Aim
 from simcore.engine.declare.origin import origin
@@ -125,7 +126,7 @@ class AuditSearch:
             varying += ["--aim", errand.aim.as_typed(), *(["--play", "best"] if sweep.choices else [])]
         elif finding.rival_plays:
             without, best = finding.rival_plays
-            default = Menu(getattr(sweep, "ordinary", sweep), finding.situation | without).defaults[path]
+            default = Menu(ordinary_of(sweep), finding.situation | without).defaults[path]
             settings |= without
             varying = ["--vary", f"{path}={_listed([default, best[path]])}", "--metric", finding.measure.name]
         elif finding.against is None:

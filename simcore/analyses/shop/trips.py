@@ -8,7 +8,7 @@ import numpy as np
 from simcore.analyses.shop.catalogue import NOTHING, Basket, Catalogue, Purse
 from simcore.analyses.shop.search import BasketSearch
 from simcore.both_eras.shopping import Bill
-from simcore.engine.choose.best_play import BestPlay
+from simcore.engine.choose.best_play import BestPlay, ordinary_of
 from simcore.engine.choose.choices import Choices
 from simcore.engine.choose.contest import Aim
 from simcore.engine.declare.sweep import Sweep, values_at
@@ -45,10 +45,8 @@ class Trip:
     ) -> None:
         """The aim is the first of the `measures`."""
         job, self.situation, self.measures = errand.job, situation, measures
-        ordinary, choices = (
-            getattr(job, "ordinary", job),
-            job.best_in(situation) if isinstance(job, BestPlay) else Choices(),
-        )
+        ordinary = ordinary_of(job)
+        choices = job.best_in(situation) if isinstance(job, BestPlay) else Choices()
         self.catalogue = Catalogue(ordinary, errand.prices, {**situation, **choices}, errand.purse, errand.only)
         search = BasketSearch(self.catalogue, errand.aim, options, effort)
         self.found = found = search.found()

@@ -108,7 +108,7 @@ class CaseSet:
     def cells(self, number: int, sweep: Sweep) -> Iterator[tuple[int, Settings]]:
         """Each way to play each combination that a case's own rules allow."""
         wanted = self.cases[number].sweep.impossible
-        for at, cell in zip(sweep.positions.tolist(), sweep.cells, strict=True):
+        for at, cell in _own_cells(sweep):
             if at not in wanted:
                 ways = (sweep.changed(values_at(sweep.swept, at) | each) for each in self._plays[number][at])
                 yield from ((at, each) for each in list(filter(None, ways)) or [cell])

@@ -304,13 +304,12 @@ class CharacterSheet:
             self._count()
             # In a line, there is no telling where a private entry ends.
             is_private_now = (is_private_now and isinstance(things, str)) or starts_private(text)
-            problems = len(self.problems)
-            if not (is_read := self._take_item(kind, text)) and not is_private_now:
+            problems, entry = len(self.problems), self.entry(text)
+            if not (is_read := self._take_item(kind, text, entry)) and not is_private_now:
                 self.leave(kind, text)
-            self.taken.append(Taken(self._line, text, self.entry(text).name, is_read, self.problems[problems:]))
+            self.taken.append(Taken(self._line, text, entry.name, is_read, self.problems[problems:]))
 
-    def _take_item(self, kind: str, text: str) -> bool:
-        entry = self.entry(text)
+    def _take_item(self, kind: str, text: str, entry: Entry) -> bool:
         if kind == "skills" and self.among("skill", entry.name, self.skills):
             self.take_skill(entry.name, entry)
         elif self.take_entry(kind, entry):

@@ -177,6 +177,10 @@ class BestPlay(Sweep):
         return [Note(f"{text} The figures come from trials that its search never saw.", "method"), *super().notes]
 
 
+def ordinary_of(sweep: Sweep) -> Sweep:
+    return sweep.ordinary if isinstance(sweep, BestPlay) else sweep
+
+
 def align_plays(sweeps: Sequence[BestPlay], variants: int) -> None:
     """Has the cells that will be compared play alike, unless each does clearly better in a way of its own.
 

@@ -10,7 +10,7 @@ from simcore.modern.run.persona import dice_for
 from simcore.modern.run.state import HostState, Persona
 from simcore.modern.tactics.decisions import is_hopeless, passes_over, wants_more
 from simcore.modern.tactics.knowledge import Knowledge
-from simcore.modern.vocabulary import Action
+from simcore.modern.vocabulary import D6_IN_HALVES, DICE_PER_HIT, Action
 
 
 def face_file(p: HostSettings, known: Knowledge, protection: int, data_bomb: int) -> None:
@@ -21,10 +21,11 @@ def face_file(p: HostSettings, known: Knowledge, protection: int, data_bomb: int
 
 def reckon_overwatch(p: HostSettings, known: Knowledge, action: int) -> None:
     """Assumed: one who means to loot keeps count, at 3.5 for each D6 and a hit for every third die against them."""
-    sixths = 2 * known.task_defense if action in (Action.HACK, Action.FORCE, Action.CRACK) else 0
+    rolled, opposing = 0, known.task_defense if action in (Action.HACK, Action.FORCE, Action.CRACK) else 0
     if action == Action.RANSACK:
         is_counted = p.patrol and p.rules.patrol_overwatch != PatrolOverwatch.NONE
-        sixths = 21 * p.rules.ransack_overwatch + (2 * p.host.rating * p.rules.patrol_dice if is_counted else 0)
+        rolled, opposing = p.rules.ransack_overwatch, p.host.rating * p.rules.patrol_dice if is_counted else 0
+    sixths = 6 * D6_IN_HALVES * rolled // 2 + 6 * opposing // DICE_PER_HIT
     known.reckoning += 100 * sixths // (6 * p.rules.converges_at)
 
 

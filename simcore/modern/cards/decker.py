@@ -4,7 +4,7 @@ from typing import Any
 
 from simcore.modern.characters import derived
 from simcore.modern.run.host_settings import HostSettings
-from simcore.modern.vocabulary import SKILL_GROUPS, Attribute, Program, Sim, Specialization, titled
+from simcore.modern.vocabulary import SKILLS, Attribute, Program, Sim, Specialization, titled
 
 _ATTRIBUTES = "logic", "intuition", "willpower", "charisma", "body", "reaction", "edge"
 
@@ -20,7 +20,7 @@ def groups(p: HostSettings) -> dict[str, dict[str, Any]]:
     helps = {name: dice for name, dice in rated("agent_dice", "sprite_dice").items() if dice}
     return {
         "Attributes": rated(*_ATTRIBUTES, "resonance") if p.technomancer else rated(*_ATTRIBUTES),
-        "Skills": rated(*(skill for group in SKILL_GROUPS.values() for skill in group)),
+        "Skills": rated(*SKILLS),
         "Specializations": dict.fromkeys(
             "IC" if each == Specialization.IC else titled(each) for each in decker.specializations
         ),

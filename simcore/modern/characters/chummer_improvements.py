@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 from simcore.both_eras.characters.entries import name_of
 from simcore.modern.characters.chummer_tags import ATTRIBUTES, is_off, is_on, number, text
-from simcore.modern.vocabulary import SKILL_GROUPS, Attribute
+from simcore.modern.vocabulary import SKILL_GROUPS, SKILLS, Attribute
 from simcore.support.files import key
 
-_STATS = {*SKILL_GROUPS, *(skill for group in SKILL_GROUPS.values() for skill in group), *map(key, ATTRIBUTES)}
+_STATS = {*SKILL_GROUPS, *SKILLS, *map(key, ATTRIBUTES)}
 _IN_PLAY = {word for name in (*_STATS, *map(key, Attribute), *ATTRIBUTES.values()) for word in name.split("_")} | {
     *("matrix", "persona", "action", "initiative", "cm", "monitor", "overflow", "fading", "biofeedback", "dumpshock"),
     *("technical", "mental", "hardwire"),

@@ -6,7 +6,7 @@ from typing import Protocol
 from simcore.engine import Impossible
 from simcore.modern.characters.decker import LIVING_PERSONA, Decker
 from simcore.modern.rulings.sheet import DeckerRules, ExplorerRules, IntruderRules
-from simcore.modern.vocabulary import Attribute, Program, Sim, Specialization, raised_by
+from simcore.modern.vocabulary import D6_IN_HALVES, Attribute, Program, Sim, Specialization, raised_by
 from simcore.support.files import key
 
 MONITORS = {"matrix_boxes": "device_rating", "stun_boxes": "willpower", "physical_boxes": "body"}
@@ -20,7 +20,6 @@ SPECIALIZED_SKILL = {
     Specialization.DATA_BOMBS: "software",
     Specialization.IC: "cybercombat",
 }
-AVERAGE_D6 = 3.5
 
 
 class HasDecker(Protocol):
@@ -162,5 +161,5 @@ def boxes(p: HasIntruderRules, name: str) -> int:
 def average_passes(p: HasIntruderRules) -> int:
     """The Complex Actions in a Combat Turn, on an average roll of initiative. From SR5."""
     speed = p.decker.reaction if p.decker.sim == Sim.AR else search_limit(p)
-    initiative = speed + p.decker.intuition + AVERAGE_D6 * p.rules.initiative_dice[p.decker.sim]
+    initiative = speed + p.decker.intuition + D6_IN_HALVES / 2 * p.rules.initiative_dice[p.decker.sim]
     return math.ceil(initiative / p.rules.action_initiative)

@@ -18,7 +18,7 @@ from simcore.modern.characters.chummer_tags import ATTRIBUTES
 from simcore.modern.characters.decker import LIVING_PERSONA, Decker
 from simcore.modern.characters.derived import MONITORS, SPECIALIZED_SKILL, boxes
 from simcore.modern.rulings.sheet import IntruderRules
-from simcore.modern.vocabulary import SKILL_GROUPS, Attribute, Program, Specialization
+from simcore.modern.vocabulary import SKILL_GROUPS, SKILLS, Attribute, Program, Specialization
 from simcore.support.errors import BadInput
 from simcore.support.files import key, word
 
@@ -31,11 +31,10 @@ _PROGRAMS = {key(each): each for each in Program}
 _SUBJECTS = {key(each): each for each in Specialization}
 _SUBJECTS |= {name.removesuffix("s"): each for name, each in _SUBJECTS.items()}
 _ARRAY = [key(each) for each in Attribute]
-_SKILLS = [skill for group in SKILL_GROUPS.values() for skill in group]
 
 
 class ModernSheet(CharacterSheet):
-    decker, rules, skills = Decker, IntruderRules, (*SKILL_GROUPS, *_SKILLS)
+    decker, rules, skills = Decker, IntruderRules, (*SKILL_GROUPS, *SKILLS)
     extras = ("asdf", "array", *SKILL_GROUPS, *MONITORS)
     aliases: ClassVar[Mapping[str, str]] = {
         **{short.lower(): name for short, name in ATTRIBUTES.items()},
@@ -44,7 +43,7 @@ class ModernSheet(CharacterSheet):
         **{"computers": "computer", "rating": "device_rating"},
     }
     spellings: ClassVar[Mapping[str, str]] = {
-        rf"({'|'.join(_SKILLS)})[^\w(\[]+({'|'.join(_SUBJECTS).replace('_', '.')})\b": r"\1 (\2)"
+        rf"({'|'.join(SKILLS)})[^\w(\[]+({'|'.join(_SUBJECTS).replace('_', '.')})\b": r"\1 (\2)"
     }
 
     def take(self, name: str, value: Any) -> None:

@@ -19,9 +19,7 @@ from simcore.modern.run.persona import dice_for, note_own_state
 from simcore.modern.run.state import Enemy, Fate, Persona
 from simcore.modern.tactics.decisions import action_in_encounter
 from simcore.modern.tactics.knowledge import Knowledge
-from simcore.modern.vocabulary import Action
-
-DICE_PER_HIT = 3
+from simcore.modern.vocabulary import DICE_PER_HIT, Action
 
 
 class EncounterEnding(Choice):

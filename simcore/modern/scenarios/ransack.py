@@ -164,13 +164,8 @@ def happens(
     if MOMENTS.has_rules_at(moment):
         now = Now()
         now.overwatch, now.progress, now.turn, now.host = out.overwatch, search.found, max(search.turn, 1), 1
-        now.rating, now.spotted, now.inside, now.action, now.net_hits = (
-            p.host.rating,
-            out.spotted,
-            search.inside,
-            action,
-            net,
-        )
+        now.rating, now.spotted, now.inside = p.host.rating, out.spotted, search.inside
+        now.action, now.net_hits = action, net
         MOMENTS(moment, dice, now)
         out.overwatch, search.found = now.overwatch, now.progress
         out.converged = out.converged or out.overwatch >= p.rules.converges_at
@@ -206,10 +201,8 @@ def hack_for_mark(p: Ransack, dice: Dice, search: Search, out: RansackResult) ->
         if not goes_on_in_turn(p, dice, search, out, tries // p.passes + 1):
             break
         rolled = dice.hits(replaceable.decker_pool(Action.HACK, max(pool, 0), search.marks, 0), label="Hack on the Fly")
-        hits, against = (
-            capped(dice, rolled, p.hack_limit),
-            replaceable.defense(dice, Action.HACK, p.defense_pool, p.firewall),
-        )
+        hits = capped(dice, rolled, p.hack_limit)
+        against = replaceable.defense(dice, Action.HACK, p.defense_pool, p.firewall)
         net, tries, was_spotted = who_wins(hits, against, True), tries + 1, out.spotted
         if net > 0:
             search.marks, pool = search.marks + 1, p.hack_pool

@@ -29,12 +29,12 @@ from simcore.modern.security.response import converge, hunt
 from simcore.modern.tactics.decisions import action_on_host, braves_bomb, hunkers_down, is_done, task_in_hand
 from simcore.modern.tactics.knowledge import Knowledge
 from simcore.modern.turns.house_rules import after_action
-from simcore.modern.vocabulary import Action, Attribute
+from simcore.modern.vocabulary import D6_IN_HALVES, DICE_PER_HIT, Action, Attribute
 
 
 def weigh_bomb(p: HostSettings, me: Persona, known: Knowledge) -> None:
     """Assumed: the decker reckons on 3.5 for each D6 of damage, and on a hit from every third die that resists."""
-    boxes = max(7 * known.data_bomb // 2 - resisting_pool(p, me, False) // 3, 0)
+    boxes = max(D6_IN_HALVES * known.data_bomb // 2 - resisting_pool(p, me, False) // DICE_PER_HIT, 0)
     filled, monitor = (me.stun, p.stun_boxes) if p.technomancer else (me.matrix_damage, p.matrix_boxes)
     pool, defense = dice_for(p, me, Action.DISARM, p.disarm_pool), p.rules.file_dice * known.data_bomb
     known.suspects_bomb = not braves_bomb(p.tactics, pool, defense, 100 * (filled + boxes) // monitor)

@@ -10,7 +10,7 @@ from simcore.engine.stats.estimates import Estimates
 from simcore.engine.stats.metrics import Measure, measures
 from simcore.language import parsing
 from simcore.reporting import odds_text
-from simcore.reporting.blocks import Block, Lead, Note, Table, as_data
+from simcore.reporting.blocks import Block, Lead, Note, Table, as_data, is_folded
 from simcore.reporting.chart import Chart
 from simcore.reporting.digits import interval, joined
 from simcore.reporting.name_text import measure_words
@@ -26,14 +26,12 @@ _FAILS = {"not success": "the attempt fails"}
 def card(situation: Situation, blocks: Sequence[Block], chart: Chart | None = None) -> dict[str, Any]:
     """The first block is the finding. Small print is set apart, to be folded away."""
     lead, *rest = as_data(blocks)
-    folded = [
-        (isinstance(each, Note) and bool(each.fold)) or (isinstance(each, Table) and each.aside) for each in blocks[1:]
-    ]
+    folded = list(map(is_folded, blocks[1:]))
     return situation.wording.data(
         {
             "text": lead["text"],
-            "blocks": [each for each, is_folded in zip(rest, folded, strict=True) if not is_folded],
-            "small_print": [each for each, is_folded in zip(rest, folded, strict=True) if is_folded],
+            "blocks": [each for each, folds in zip(rest, folded, strict=True) if not folds],
+            "small_print": [each for each, folds in zip(rest, folded, strict=True) if folds],
             "chart": chart and asdict(chart),
         }
     )

@@ -80,21 +80,23 @@ def as_text(address: Address) -> str:
 
 
 def _remembered(text: str) -> Address | None:
-    return Address.of(found[1]) if (found := re.search(rf"(?m)^{OUR_REMARK}(\S+)", text)) else None
+    """None if somebody has edited it."""
+    found = re.search(rf"(?m)^{OUR_REMARK}(\S+)", text)
+    address = Address.of(found[1]) if found else None
+    return address if address and text.strip() == as_text(address) else None
 
 
 def remember(folder: Folder, address: Address) -> Edit:
     """It takes the place of the last section, unless somebody has edited that."""
     *earlier, last = _SECTION.split(folder.text(LATEST) if folder.has(LATEST) else "")
-    is_ours = (old := _remembered(last)) and last.strip() == as_text(old)
-    kept = "".join(earlier if is_ours else [*earlier, last]).strip()
+    kept = "".join(earlier if _remembered(last) else [*earlier, last]).strip()
     return Edit([folder.write_text(LATEST, "\n\n".join(filter(None, [kept, as_text(address)])))])
 
 
 def latest(folder: Folder) -> Address | None:
     with suppress(BadInput):
         last = _SECTION.split(folder.text(LATEST))[-1]
-        if (old := _remembered(last)) and last.strip() == as_text(old):
+        if old := _remembered(last):
             return old
         return next(
             (Address.of(each["address"]) for each in reversed(sections_in(folder, LATEST)) if each["address"]), None

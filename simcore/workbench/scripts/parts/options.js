@@ -22,7 +22,6 @@ const SIGNS = [
   { value: "<=", label: "at most" },
   { value: "=", label: "as near as can be to" },
 ];
-const NONE = { value: "", label: "Nothing" };
 
 /** @param {View} view @param {Form} form */
 export function options(view, form) {
@@ -105,7 +104,7 @@ function option(own, form) {
     label,
     id,
     choices
-      ? menu([{ ...NONE, label: kind === "condition" ? "Anything happens" : "As usual" }, ...choices], value, pick, {
+      ? menu([{ value: "", label: kind === "condition" ? "Anything happens" : "As usual" }, ...choices], value, pick, {
           id,
         })
       : box(value, pick, { id }),
