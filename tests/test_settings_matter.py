@@ -176,6 +176,7 @@ ON_OFFER = {
     ("classic", "rules.chips_run_lower"): ("sr3", "masking-8-for-sensor", False),
     ("classic", "rules.decks_have_persona"): ("sr3", "transys-highlander-bod", False),
     ("classic", "rules.skill_limit_percent"): ("sr3", "computer-12", 150),
+    ("classic", "rules.attribute_most_percent"): ("sr3", "intelligence-8", 100),
     ("modern", "rules.attribute_limit"): ("modern", "intuition-6", 5),
     ("modern", "rules.edge_limit"): ("modern", "edge-6", 5),
 }

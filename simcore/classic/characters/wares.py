@@ -165,8 +165,12 @@ def skill_limit(p: Any, decker: Decker) -> int:
     return int(p.decker.computer * p.rules.skill_limit_percent // 100)
 
 
+def _racial_maximum(p: Any, decker: Decker) -> int:
+    return int(p.rules.attribute_limit * p.rules.attribute_most_percent // 100)
+
+
 def _attribute(name: str) -> Ware:
-    return raised(name, name.title(), "attributes", lambda p, _: p.rules.attribute_limit * 3 // 2, attribute_karma)
+    return raised(name, name.title(), "attributes", _racial_maximum, attribute_karma)
 
 
 def intelligence(p: Any, decker: Decker) -> Iterator[Offer]:

@@ -71,7 +71,10 @@ class PriceRules(ProgramRules, DeckRules):
     decks_have_persona: bool = ruling("a stock deck comes with all the persona chips that it can hold", assumed=True)
     chips_run_lower: bool = ruling("a persona chip may run under its rating, to make room for another", assumed=True)
     buys_subprocessor_code: bool = ruling("a subprocessor's code is bought, at the price of a utility", assumed=True)
-    attribute_limit: int = ruling("the racial limit of an attribute, which Karma can pass by half", 1, 16, assumed=True)
+    attribute_limit: int = ruling("the racial limit of an attribute, past which Karma costs more", 1, 16, assumed=True)
+    attribute_most_percent: int = ruling(
+        "the highest that Karma can raise an attribute, in percent of its racial limit", 100, 1000, assumed=True
+    )
     skill_limit_percent: int = ruling(
         "the highest that Karma can raise Computer, in percent of the sheet's", 100, 1000, assumed=True
     )
