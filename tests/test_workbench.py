@@ -32,8 +32,11 @@ from simcore.support.progress import Observer
 from simcore.workbench import protocol
 from simcore.workbench.address import Address
 from simcore.workbench.asking import views
+from simcore.workbench.editors import rules as rules_editor
+from simcore.workbench.editors import toml_files
 from simcore.workbench.folder import Folder
 from simcore.workbench.shelf import Item, items_in
+from simcore.workbench.situation import Situation
 
 SR3 = "#/odds/datasteal?decker=street&host=average&rules=sr3&trials=500"
 VAULT = "The vault\nOrange-8/11/15/13/13/15\n4 Probe-6  # the doorman\n9 Killer-6\n"
@@ -382,3 +385,29 @@ def test_a_renamed_file_is_followed_into_a_sweep(page, setting, value):
 def test_a_new_target_points_the_way_that_a_player_wants(page):
     targets = {each["value"]: each["target"] for each in page.shown()["form"]["metrics"]}
     assert [targets[each] for each in ("success", "traced", "tally")] == ["success>=50%", "traced<=50%", "tally<=10"]
+
+
+@pytest.mark.parametrize("separator", ["\x85", "\u2028", "\u2029"])
+def test_a_pasted_line_separator_leaves_a_file_readable(page, separator):
+    page.folder.write_text("notes.toml", 'title = "Old"')
+    toml_files.edited(page.folder, "notes.toml", lambda own: toml_files.put(own, ["title"], f"one{separator}two"))
+    toml_files.edited(page.folder, "notes.toml", lambda own: toml_files.put(own, ["about"], "More"))
+    assert tomllib.loads(page.text("notes.toml"))["title"].split() == ["one", "two"]
+
+
+def test_a_row_of_ones_own_may_hold_none(page):
+    page.edit("add_row", table="operations", like="jack-out", title="mine")
+    page.edit("change_rules", edits=[{"place": ["operations", "mine", "utility"], "value": "none"}])
+    assert tomllib.loads(page.text("rules/my-sr3.toml"))["operations"]["mine"]["utility"] == "none"
+
+
+def test_a_built_in_ruleset_can_be_changed_however_it_is_spelt(page):
+    page.set(rules="SR3").edit("change_rules", edits=[{"place": ["attribute_limit"], "value": "7"}])
+    assert tomllib.loads(page.text("rules/my-sr3.toml"))["base"].lower() == "sr3"
+
+
+def test_a_row_is_offered_only_where_a_table_can_take_one(page):
+    tables = rules_editor.editor(Situation(Address.of(page.address), page.folder))["tables"]
+    growing = {each["name"] for each in tables if each["can_grow"]}
+    assert {"operations", "hosts", "ic"} <= growing
+    assert not growing & {"colors", "paydata", "ic_tables", "ic_ratings", "prices"}

@@ -29,6 +29,7 @@ function render({ model, el }) {
   return () => {
     removeEventListener("message", fromPage);
     model.off("msg:custom", fromKernel);
+    model.off("change:address", place);
   };
 }
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from simcore.engine.declare.binding import NO, YES, whole_number
 from simcore.engine.declare.names import rules_of
-from simcore.engine.declare.ruleset import Ruleset, built_in
+from simcore.engine.declare.ruleset import Ruleset, built_in, built_in_names
 from simcore.house_rules.formulas import KEYS
 from simcore.house_rules.rulesets import load_ruleset
 from simcore.reporting.digits import typed
@@ -140,7 +140,8 @@ def _tables(base: Ruleset, values: Mapping[str, Any]) -> list[dict[str, Any]]:
                 "name": name,
                 "title": title_of(base.era, f"rules.{name}"),
                 "given": bool(changed),
-                "can_grow": columns != [()],
+                # A table that the rules declare has its rows fixed.
+                "can_grow": columns != [()] and f"rules.{name}" not in rules_of(base.era),
                 "columns": [", ".join(map(setting_words, column)) for column in columns],
                 "rows": [
                     {
@@ -168,7 +169,7 @@ def change(folder: Folder, address: Address, edits: Sequence[Mapping[str, Any]])
     if not (name := own_file(situation)):
         base = situation.rules[0]
         name = folder.free_name(RULES, f"my {value_title(base)}", ".toml")
-        is_file = base != situation.sweep.ruleset.root
+        is_file = word(base) not in built_in_names()
         changes.append(
             folder.write_text(name, f"base = {json.dumps(f'../{base}' if is_file else base, ensure_ascii=False)}")
         )
@@ -206,7 +207,7 @@ def _put(base: Ruleset, document: Any, place: list[str], value: Any) -> None:
             next((own for each, own in was.items() if key(each) == key(name)), None) if isinstance(was, dict) else None
         )
     value = _as_written(value, was)
-    value = None if value in ("", None) or word(_shown(value)) == word(_shown(was)) else value
+    value = None if value in ("", None) or (was is not None and word(_shown(value)) == word(_shown(was))) else value
     if len(place) == 1:
         field = rules_of(base.era).get(f"rules.{place[0]}")
         homes = [

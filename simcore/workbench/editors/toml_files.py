@@ -1,5 +1,6 @@
 """Changes a TOML file in place. All else in it stays as its author wrote it, and no remark is ever lost."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, MutableMapping, Sequence
 from typing import Any
@@ -50,7 +51,10 @@ def _as_item(value: Any) -> Any:
     if isinstance(value, dict):
         (row := tomlkit.inline_table()).update({name: _as_item(each) for name, each in value.items()})
         return row
-    return tomlkit.string(value, multiline=True) if isinstance(value, str) and "\n" in value else value
+    if not isinstance(value, str):
+        return value
+    text = re.sub("[\x85\u2028\u2029]", "\n", value)  # These too end a line of a file.
+    return tomlkit.string(text, multiline=True) if "\n" in text else text
 
 
 def table_of(entries: dict[str, Any]) -> Any:

@@ -67,7 +67,7 @@ function listen(root) {
       event.target instanceof Element && event.target.matches("textarea, input[type=text], input[type=search]");
     if (isText || !(event.ctrlKey || event.metaKey) || !"zy".includes(event.key.toLowerCase())) return;
     event.preventDefault();
-    turnBack(event.shiftKey || event.key === "y" ? "redo" : "undo");
+    turnBack(event.shiftKey || event.key.toLowerCase() === "y" ? "redo" : "undo");
   });
   for (const name of ["dragover", "dragleave", "drop"]) {
     addEventListener(name, (event) => {
