@@ -173,6 +173,21 @@ def test_a_decker_whom_a_rule_has_put_down_rolls_no_more(moment):
         assert "[" not in str(story).partition("out cold")[2]
 
 
+def test_a_trace_does_not_lock_on_to_a_decker_whom_its_hit_has_put_down():
+    host = "Red-10/6/6/12/12/6 · Sheaf: 1 Active Alert and Trace-8"
+    stories = map(str, replays("datasteal", {"host": host}, ruleset("sr3", ("ic-hits", {"stun": "10"})), 10))
+    endings = [story.partition("out cold")[2] for story in stories]
+    assert any(endings)
+    assert not any("locks on" in each for each in endings)
+
+
+def test_a_rule_that_only_speaks_gives_no_edge_back_to_an_expedition():
+    given = {"tactics.edge_in_fights": False, "pattern": "sector", "edge": 1, "rules.edge_hours": 1000}
+    spoken = replays("host-build", given, ruleset("modern", ("turn-starts", {"say": "Go."})), 12)
+    assert [each.metrics for each in spoken] == [each.metrics for each in replays("host-build", given, "modern", 12)]
+    assert not any("Edge from" in str(each) for each in spoken)
+
+
 def test_a_ransack_has_the_moments_of_the_turn_spent_entering():
     rules = ruleset("modern", ("turn-starts", {"say": "<>"}))
     for story in replays("ransack", {"marked": False, "passes": 1}, rules, 10):

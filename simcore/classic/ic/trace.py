@@ -8,7 +8,7 @@ from simcore.classic.moments import When
 from simcore.classic.rolls.at_the_table import roll_timer
 from simcore.classic.rulings.ic import Hunt
 from simcore.classic.rulings.turns import Clocks
-from simcore.classic.run.house_rules import happens
+from simcore.classic.run.house_rules import happens, has_ended_it
 from simcore.classic.run.modifiers import deck_test, ic_rating, spend, tn_to_hit_decker
 from simcore.classic.run.settings import RunSettings
 from simcore.classic.run.state import Ice, Run, Status
@@ -52,6 +52,8 @@ def hunts(p: RunSettings, run: Run, dice: Dice, ice: Ice) -> None:
         turns += cover
     if successes > 0:
         happens(p, run, dice, When.IC_HITS, ice.index, successes)
+        if has_ended_it(run):
+            return
         ice.attacks, ice.timer = False, max(turns // successes, 1)
         ice.engaged = p.rules.clocks_start == Clocks.THIS_TURN
         run.history.traces_located += 1

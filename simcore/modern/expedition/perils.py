@@ -20,7 +20,7 @@ def fight(whole: HostBuild, dice: Dice, trip: Expedition, out: BuildResult, part
     """One hacker's encounter. Returns the hours until they are whole again and back at this depth. Assumed."""
     me, p, others = Persona(), member(whole, party.plan, hacker), flags.minus(party.present, hacker)
     regain_edge(p, trip)
-    me.edge_spent = trip.edge_spent[hacker]
+    me.edge_spent = spent_before = min(trip.edge_spent[hacker], p.edge_points)
     for other in range(p.hackers if p.rules.team_fights else 0):
         add_helper(me, member(whole, party.plan, other).spike_pool, flags.has(others, other))
     me.lock_dice = trip.nojack[hacker]
@@ -28,7 +28,7 @@ def fight(whole: HostBuild, dice: Dice, trip: Expedition, out: BuildResult, part
     me.locks = 1 if me.held else 0
     carried, kind = me.lock_dice, roll_foe(p, dice)
     ending, _ = encounter(p, dice, me, kind)
-    trip.edge_spent[hacker] = me.edge_spent
+    trip.edge_spent[hacker] += me.edge_spent - spent_before
     out.encounters += 1
     if is_casualty(ending):
         out.casualties += 1
