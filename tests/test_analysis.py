@@ -311,3 +311,11 @@ def test_the_advice_for_a_mistyped_target_is_a_target():
 def test_a_target_past_all_numbers_is_refused_in_words():
     with pytest.raises(simcore.BadInput, match="too large"):
         simcore.solve("hit-test", vary={"pool": "1..3"}, targets=f"hits>={'9' * 400}")
+
+
+def test_convert_does_not_take_a_setting_for_the_name_of_a_ruleset(tmp_path):
+    (file := tmp_path / "rules.toml").write_text('base = "sr3"')
+    own, plain = (
+        simcore.convert("tests", {"pool": 6, "rules.hit_on": 4}, rules=[each, "modern"]).table for each in (file, "sr3")
+    )
+    assert own.select_dtypes("number").equals(plain.select_dtypes("number"))

@@ -55,6 +55,8 @@ def blocks_of(document, kind):
         ("{first pool with success >= 75% tn=4}", "2"),
         ("{last pool with success < 80% tn=4}", "2"),
         ("{first pool with success > 90% tn=4}", "none of those tried"),
+        ("{first pool with success = 75% tn=4}", "2"),
+        ("{first pool with success == 75% tn=4}", "2"),
         ("{{success}}", "{success}"),
     ],
 )
@@ -173,6 +175,8 @@ def test_a_replay_section_tells_the_same_trial_as_the_command(build):
         ('finding = "{coin:success}"', "Did you mean 'coins'"),
         ('finding = "{change in success}"', "go with compare"),
         ('finding = "{first pool with success > 1%}"', "more than pool varies"),
+        ('finding = "{first pool with success != 75% tn=4}"', "is not a figure"),
+        ('finding = "{first pool with success <> 75% tn=4}"', "is not a figure"),
         ('growing = "pool"', "growing needs one list"),
         ('[[section.claim]]\ntext = "x"\ntest = "{success}"', "is not a test"),
         ('[[section.claim]]\ntext = "x"\ntest = "{success} < 9 ** 9 ** 9"', "is not a test"),

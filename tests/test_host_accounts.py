@@ -222,3 +222,8 @@ def test_a_note_has_a_public_form_without_the_authors_words(rules, settings):
     ]
     assert notes
     assert all(each.public and PRIVATE not in each.public for each in notes)
+
+
+def test_a_stored_host_may_be_too_long_for_the_name_of_a_file(tmp_path):
+    typed = "Rating 6 # " + "語" * 100
+    assert typed in migrating.understood({"settings": {"host": typed}}, {}, tmp_path).values

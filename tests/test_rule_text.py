@@ -10,6 +10,8 @@ import simcore
 from simcore.engine.declare.ruleset import built_in_names
 from simcore.engine.formulas.names import arguments_of
 from simcore.house_rules.places import moment_names, seams_of, text_of
+from simcore.reporting.name_text import labelled
+from simcore.reporting.setting_text import title_of
 
 ERAS = [("classic", "sr3"), ("modern", "modern")]
 
@@ -126,3 +128,9 @@ def test_a_sum_that_starts_with_a_comparison_keeps_its_brackets():
 @pytest.mark.parametrize("formula", ["2 if {}team_refactors else 3", "3 + {}team_refactors"])
 def test_a_ruling_is_told_the_same_by_its_full_name(formula):
     assert told(formula.format("rules.")) == told(formula.format(""))
+
+
+def test_the_labels_of_one_report_stay_in_it():
+    with labelled({"browse": "Secret"}):
+        assert "Secret" in title_of("modern", "rules.programs.browse")
+    assert "Secret" not in title_of("modern", "rules.programs.browse")

@@ -179,6 +179,17 @@ def test_forbidding_a_cell_is_no_fix():
     assert (result.met, result.changes) == (False, {})
 
 
+def test_a_drastic_change_is_pointed_out_after_a_stop_too():
+    def progress(tasks):
+        if any("meets the targets" in str(each["best"]) for each in tasks):
+            observer.stop()
+
+    observer = simcore.Observer(progress)
+    stopped = easier(targets="success>=80%", vary=["candidates"], observer=observer)
+    assert stopped.provenance["unconfirmed"]
+    assert "drastic" in str(stopped)
+
+
 def test_stopping_trials_at_a_cap_is_no_fix():
     result = simcore.tune("ransack", targets="success<=10%", vary={"roll_cap": "1..3"}, trials=2000)
     assert (result.met, result.changes) == (False, {})

@@ -201,7 +201,9 @@ def _place(figure: Figure, cells: Cells) -> str:
         number = figure.bound.number._replace(is_percentage=False)
         if cells.percent and abs(number.value) > 1:
             raise BadInput(f"{number} is no chance. Write it with its % sign.")
-        target = target_of(plain, [figure.bound._replace(number=number)])
+        # As two bounds, so that an exact figure may be a hair off.
+        signs = (">=", "<=") if figure.bound.comparison == "=" else (figure.bound.comparison,)
+        target = target_of(plain, [figure.bound._replace(comparison=each, number=number) for each in signs])
     possible, met = ~target.surely_missed(sure) & np.isfinite(sure.value), target.surely_met(sure)
     found = []
     for at in range(len(values))[:: 1 if figure.end == "first" else -1]:

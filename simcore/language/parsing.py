@@ -65,7 +65,8 @@ def figure(text: str) -> Figure:
     try:
         end, setting, pick, column, section, metric, comparison, bound, *filters = _parsed(text, "figure")
         pairs = [split_words(each)[0].partition("=") for each in filters]
-        if not all(name and value for name, _, value in pairs):
+        comparison = _OPERATORS.get(comparison, comparison)
+        if comparison == "!=" or not all(name and value for name, _, value in pairs):
             raise BadInput
         wanted = Bound(comparison, number(bound)) if bound else None
     except BadInput:

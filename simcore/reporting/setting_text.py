@@ -33,7 +33,6 @@ def ruling_text(era: str, path: str) -> RulingText | None:
     return RulingText(**own) if own and path.startswith("rules.") else None
 
 
-@cache
 def title_of(era: str, path: str) -> str:
     """A part of a ruling or a table follows the name of the whole."""
     top, *rest = path.split(".")

@@ -4,6 +4,7 @@ They have been run, so a line that is in doubt today is skipped. Nothing says un
 was read, so each reader and ruleset is tried.
 """
 
+import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -31,7 +32,7 @@ def understood(arguments: dict[str, Any], files: dict[Path, str], folder: Path) 
     for setting, text in dict.fromkeys(texts_in(data)):
         if wanted := re.fullmatch(r"host[0-9]*|(?:.*\.)?(sheaf)", setting):
             for typed in (
-                str(each).strip() for each in _values(text, folder) if not (folder / str(each)[:200]).is_file()
+                str(each).strip() for each in _values(text, folder) if not os.path.isfile(folder / str(each))
             ):
                 written = _sheaf(typed, files) if wanted[1] else _host(typed, files, one_line=True)
                 seen.values[typed] = kept(typed, written or typed)

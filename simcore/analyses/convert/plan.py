@@ -108,7 +108,8 @@ def plan(request: Convert, folder: Path) -> Callable[[Options], ConvertResult]:
 def _by_era(request: Convert, sweeps: Sequence[Sweep]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """The settings for both sides, and those for each alone, such as modern.pool."""
     both, apart = dict(dotted(request.settings or {})), []
+    settings = {path.partition(".")[0] for sweep in sweeps for path in sweep.fields}  # A file may be called rules.toml.
     for sweep in sweeps:
-        names = sweep.ruleset.era, key(sweep.ruleset.name)
+        names = {sweep.ruleset.era, key(sweep.ruleset.name)} - settings
         apart.append({path.partition(".")[2]: both.pop(path) for path in list(both) if path.partition(".")[0] in names})
     return both, apart

@@ -134,7 +134,8 @@ class Tuning(Tabular):
         """Among modest changes, or failing that among drastic ones."""
         if progress.is_winding_up():
             found, then = progress.best_so_far(SEARCH, (Found([], [()]), self._case_set))
-            self._case_set.knobs, self._case_set.tried, self._modest = then.knobs, then.tried, then.knobs
+            self._case_set.knobs, self._case_set.tried = then.knobs, then.tried
+            self._modest = knobs.chosen(then.every_sweep(), self.vary, far=False)
             return found
         found, self._modest = self._searched(far=False), self._case_set.knobs
         if found.fixes or self._modest == knobs.chosen(self._case_set.every_sweep(), self.vary, far=True):
