@@ -474,3 +474,10 @@ def test_what_holds_for_every_expedition_of_generated_teams():
 def test_refusals(scenario, settings, message):
     with pytest.raises(simcore.BadInput, match=message):
         settings_of(scenario, settings)
+
+
+def test_a_berserk_hacker_reconfigures_for_attack_first():
+    given = {"decker": "street", "foe": "berserk-button", "depth": 9}
+    stories = (str(simcore.replay("wild-encounter", given, trial=trial)) for trial in range(30))
+    after = [story.partition("is berserk")[2].partition("reconfigures: ")[2] for story in stories]
+    assert {each.split()[0] for each in after if each} == {"Attack"}

@@ -212,4 +212,5 @@ def attributes_wanted(tactics: Tactics, known: Knowledge, action: int, limits: b
     if task in (NONE, defense):
         return defense, Attribute.DATA_PROCESSING if in_danger or limits else Attribute.FIREWALL
     is_watched = known.alarmed or known.spotted or action == Action.RANSACK
-    return (defense, task) if tactics.reconfigures == Reconfiguring.DEFENSE_FIRST and is_watched else (task, defense)
+    is_wary = tactics.reconfigures == Reconfiguring.DEFENSE_FIRST and is_watched and not known.berserk
+    return (defense, task) if is_wary else (task, defense)
