@@ -10,7 +10,7 @@ from base64 import b64decode
 from contextlib import chdir, contextmanager
 from io import BytesIO
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory, mkdtemp
 
 from click.testing import CliRunner
 from playwright.sync_api import expect
@@ -43,10 +43,12 @@ class Bench:
 
     def __init__(self, context, address, folder=None):
         self.address, self.folder, self.errors = address, folder, []
+        self._scratch = TemporaryDirectory()
         self.page = context.new_page()
         self.page.set_default_timeout(PATIENCE)
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.status = self.page.get_by_role("status")
+        context.on("close", lambda _: self._scratch.cleanup())
 
     def open(self, question=""):
         self.page.goto(self.address + question)
@@ -90,7 +92,7 @@ class Bench:
     def download(self, name):
         with self.page.expect_download() as download:
             self.button(name).first.click()
-        path = Path(mkdtemp(), download.value.suggested_filename)
+        path = Path(mkdtemp(dir=self._scratch.name), download.value.suggested_filename)
         download.value.save_as(path)
         return path
 
@@ -103,7 +105,8 @@ class Bench:
         """The folder; or for a published page, a folder with what it exports."""
         if self.folder:
             return self.folder
-        zipfile.ZipFile(BytesIO(b64decode(self.call("export")["data"]))).extractall(folder := Path(mkdtemp()))
+        folder = Path(mkdtemp(dir=self._scratch.name))
+        zipfile.ZipFile(BytesIO(b64decode(self.call("export")["data"]))).extractall(folder)
         return folder
 
     def text_of(self, name):

@@ -44,13 +44,17 @@ def assert_simulates(scenario, settings, expected, rules=None, trials=400_000, t
         assert abs(found - wanted) <= SIGMAS * (math.sqrt(variance * share) + share), (measure.name, found, wanted)
 
 
+def sweep_of(scenario, settings=None, rules=None):
+    return check_question(scenario, settings, rules, None).sweeps[0]
+
+
 def settings_of(scenario, settings=None, rules=None):
-    return check_question(scenario, settings, rules, None).sweeps[0].cells[0]
+    return sweep_of(scenario, settings, rules).cells[0]
 
 
 def scripted(scenario, settings, *script, rules=None):
     """Play one trial on a script, which it must use up. Returns the metrics and the dice."""
-    sweep = check_question(scenario, settings, rules, None).sweeps[0]
+    sweep = sweep_of(scenario, settings, rules)
     dice = ScriptedDice(*script, system=dice_of(sweep.cells[0]))
     out = sweep.scenario.trial(sweep.cells[0], dice)
     assert not dice.script, f"unused: {list(dice.script)}"

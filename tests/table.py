@@ -10,6 +10,8 @@ from simcore.classic.job.tasks import PLAN
 from simcore.classic.run.state import Run
 from simcore.classic.security import sheaf
 from simcore.classic.turns import whole_run
+from simcore.classic.turns.survey import next_move
+from simcore.dice import Dice
 
 
 class Quiet(ScriptedDice):
@@ -38,6 +40,13 @@ class Table:
         self.run.deck.pool, self.run.deck.karma = self.p.hacking_pool, self.p.decker.karma
         sheaf.sheaf_reacts(self.p, self.run, Quiet(*wake))
         self.ice = self.run.ice[0]
+
+    def decision(self):
+        return next_move(self.p, self.run, Dice())
+
+    def move(self):
+        """The decision without its subsystem."""
+        return self.decision()[:2]
 
     def play(self, rule, script, *arguments):
         dice = ScriptedDice(*script)

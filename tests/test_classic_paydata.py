@@ -10,9 +10,7 @@ from simcore.classic.job.tasks import CHECK_FILE, COPY_PAYDATA, DECRYPT, LOCATE_
 from simcore.classic.run.state import Status
 from simcore.classic.security.suppression import will_suppress
 from simcore.classic.tactics.moves import Move
-from simcore.classic.turns.survey import next_move
 from simcore.classic.vocabulary import Alert, Subsystem
-from simcore.dice import Dice
 from simcore.request.question import check_question
 
 STATS = "Green-5/8/9/8/9/8\n4 Probe-5\n\n"
@@ -24,18 +22,14 @@ def after_the_job(files="rolled", ic="", *wake, **settings):
     settings = {"tactics__greed": 20, "host__paydata": files, "operations": "edit-file+graceful-logoff"} | settings
     table = Table(ic, *wake, **settings)
     table.run.progress.task += 1
-    move(table)
+    table.move()
     return table
-
-
-def move(table):
-    return next_move(table.p, table.run, Dice())[:2]
 
 
 def at_a_file(files, found=1, **settings):
     table = after_the_job(files, **settings)
     table.performs(found, 0, task=LOCATE_PAYDATA)
-    assert move(table)[0] == Move.TURN_TO_PAYDATA
+    assert table.move()[0] == Move.TURN_TO_PAYDATA
     table.play(paydata.turn_to_file, ())
     table.reacts()
     return table
@@ -44,7 +38,7 @@ def at_a_file(files, found=1, **settings):
 def test_the_matrix_books_example():
     """A Green host rolls 5 for three points. Two successes find two, whose rolls of 6 and 12 make 90 and 180 Mp."""
     table = after_the_job(host__color="green")
-    assert move(table) == (Move.PERFORM, LOCATE_PAYDATA)
+    assert table.move() == (Move.PERFORM, LOCATE_PAYDATA)
     assert table.performs(3, 1, 5, 6, 12, task=LOCATE_PAYDATA) == [(6, 13 - 5), (8, 7), (2, 6), (2, 6), (2, 6)]
     assert (table.run.paydata.files, table.run.paydata.located, table.run.paydata_sizes[:2]) == (3, 2, [90, 180])
     assert not table.run.knows.found_all_paydata
@@ -97,9 +91,9 @@ def test_the_haul(settings, script, haul):
 
 def test_a_scramble_destroys_only_its_own_file():
     table = at_a_file("10 Mp Scramble-6; 20 Mp", found=2)
-    assert move(table) == (Move.PERFORM, DECRYPT)
+    assert table.move() == (Move.PERFORM, DECRYPT)
     table.performs(0, 0, 1, task=DECRYPT, subsystem=Subsystem.FILES)
-    assert (move(table)[0], table.run.progress.done, table.run.ice[0].status) == (
+    assert (table.move()[0], table.run.progress.done, table.run.ice[0].status) == (
         Move.TURN_TO_PAYDATA,
         True,
         Status.GONE,
@@ -109,16 +103,16 @@ def test_a_scramble_destroys_only_its_own_file():
 def test_a_file_that_cannot_be_decrypted_is_left_for_the_next():
     table = at_a_file("10 Mp Scramble-6; 20 Mp", found=2, tactics__tries=1)
     table.performs(0, 0, 0, task=DECRYPT, subsystem=Subsystem.FILES)
-    assert move(table)[0] == Move.SKIP_PAYDATA
+    assert table.move()[0] == Move.SKIP_PAYDATA
 
 
 def test_after_one_data_bomb_each_file_is_checked():
     table = at_a_file("10 Mp Data Bomb-4; 20 Mp", found=2, rules__bomb_level="L")
-    assert move(table) == (Move.PERFORM, COPY_PAYDATA)
+    assert table.move() == (Move.PERFORM, COPY_PAYDATA)
     table.performs(1, 0, 2, task=COPY_PAYDATA)
     table.turn_ends()
     table.play(paydata.turn_to_file, ())
-    assert move(table) == (Move.PERFORM, CHECK_FILE)
+    assert table.move() == (Move.PERFORM, CHECK_FILE)
 
 
 @pytest.mark.parametrize(("rules", "haul"), [("sr3-book", 2500), ("vr2-book", 0)])
@@ -126,7 +120,7 @@ def test_half_a_file(rules, haul):
     table = at_a_file("720 Mp", rules=rules)
     table.performs(1, 0, task=COPY_PAYDATA)
     table.turn_ends()
-    assert (paydata.haul(table.p, table.run), move(table)[0]) == (haul, Move.WAIT)
+    assert (paydata.haul(table.p, table.run), table.move()[0]) == (haul, Move.WAIT)
 
 
 @pytest.mark.parametrize(
@@ -142,14 +136,14 @@ def test_half_a_file(rules, haul):
 def test_when_to_stop(until, alert, ic, stays):
     table = after_the_job("rolled", ic, *([3] if ic else []), tactics__greed_until=until)
     table.run.knows.alert = alert
-    assert (move(table) != (Move.PERFORM, LOG_OFF)) == stays
+    assert (table.move() != (Move.PERFORM, LOG_OFF)) == stays
 
 
 def test_stealth_is_not_given_away_while_more_files_are_wanted():
     for greed, suppressed in ((1, True), (2, False)):
         table = at_a_file("10 Mp", tactics__greed=greed, tactics__least_stealth=7)
         table.performs(1, 0, task=COPY_PAYDATA)
-        move(table)
+        table.move()
         assert will_suppress(table.p, table.run, True) == suppressed
 
 

@@ -15,7 +15,6 @@ from simcore.classic.run.modifiers import detection_factor
 from simcore.classic.tactics.moves import Move
 from simcore.classic.tactics.settings import Tactics
 from simcore.classic.turns import whole_run
-from simcore.classic.turns.survey import next_move
 from simcore.classic.vocabulary import Attribute, Exit, Utility
 from simcore.engine.choose.choices import Choices, Menu
 from simcore.engine.declare.binding import declared
@@ -26,10 +25,6 @@ from simcore.support.notes import idle_in
 AIM = "success - 3 * dead - knocked-out"
 PRESETS = {"decker": "rookie,street,pro,elite", "host": "easy,average,hard"}
 QUIET = {"host.sheaf": "none", "decker.karma": 0, "file_size": 0}
-
-
-def decision(table):
-    return next_move(table.p, table.run, whole_run.Dice())[:2]
 
 
 def hunted(rating=8, **settings):
@@ -46,9 +41,9 @@ def with_the_file(table):
 
 def test_relocate_stalls_a_trace_for_one_turn():
     table = hunted(tactics__relocate="always", tactics__relocate_odds=0, tactics__suppress=0)
-    assert decision(table) == (Move.PERFORM, RELOCATE)
+    assert table.move() == (Move.PERFORM, RELOCATE)
     assert table.performs(1, 0, task=RELOCATE) == [(6, 15 - 5), (8, 7)]
-    assert decision(table) == (Move.PERFORM, PLAN)
+    assert table.move() == (Move.PERFORM, PLAN)
     table.turn_ends()
     assert table.ice.timer == 3
     table.turn_ends()
@@ -59,7 +54,7 @@ def test_relocate_stalls_a_trace_for_one_turn():
 def test_no_trace_is_stalled_in_a_turn_that_does_not_count(suppress, task):
     table = hunted(tactics__relocate="always", tactics__relocate_odds=0, tactics__suppress=suppress)
     table.ice.engaged = False
-    assert decision(table) == (Move.PERFORM, task)
+    assert table.move() == (Move.PERFORM, task)
 
 
 def test_relocate_lets_a_trace_be_suppressed_until_the_decker_jacks_out():
@@ -76,37 +71,37 @@ def test_relocate_lets_a_trace_be_suppressed_until_the_decker_jacks_out():
 def test_a_failed_relocate_waits_for_the_next_turn_and_none_helps_during_the_hunt():
     table = hunted(tactics__relocate="always", tactics__relocate_odds=0)
     table.performs(0, 0, task=RELOCATE)
-    assert (table.ice.stalled, decision(table)) == (False, (Move.PERFORM, PLAN))
+    assert (table.ice.stalled, table.move()) == (False, (Move.PERFORM, PLAN))
     table = Table("Trace-8")
     table.performs(1, 0, task=RELOCATE)
     assert (table.ice.stalled, table.run.deck.suppressed) == (False, 0)
 
 
 def test_nobody_sensible_logs_off_at_tn_17():
-    assert decision(with_the_file(hunted(12, tactics__relocate="never")))[0] == Move.JACK_OUT
-    assert decision(with_the_file(hunted(12, decker__relocate=8))) == (Move.PERFORM, RELOCATE)
-    assert decision(with_the_file(hunted(12, tactics="cautious"))) == (Move.PERFORM, LOG_OFF)
+    assert with_the_file(hunted(12, tactics__relocate="never")).move()[0] == Move.JACK_OUT
+    assert with_the_file(hunted(12, decker__relocate=8)).move() == (Move.PERFORM, RELOCATE)
+    assert with_the_file(hunted(12, tactics="cautious")).move() == (Move.PERFORM, LOG_OFF)
 
 
 @pytest.mark.parametrize(("account", "move"), [("none", Move.JACK_OUT), ("user", Move.PERFORM)])
 def test_nobody_sensible_takes_dump_shock_when_logging_off_needs_no_test(account, move):
     table = Table(operations="edit-file+graceful-logoff", account=account, tactics__logoff_tries=0)
-    assert decision(with_the_file(table))[0] == move
+    assert with_the_file(table).move()[0] == move
 
 
 def test_where_dump_shock_is_a_knockout_a_trace_is_sat_out_and_a_long_shot_tried_once():
-    assert decision(with_the_file(hunted(12, host__color="red", tactics__relocate="never")))[0] == Move.WAIT
+    assert with_the_file(hunted(12, host__color="red", tactics__relocate="never")).move()[0] == Move.WAIT
     table = with_the_file(Table(operations="edit-file+graceful-logoff", host__color="red", host__access=23))
-    assert decision(table) == (Move.PERFORM, LOG_OFF)
+    assert table.move() == (Move.PERFORM, LOG_OFF)
     table.performs(0, 0, task=LOG_OFF)
-    assert decision(table)[0] == Move.JACK_OUT
+    assert table.move()[0] == Move.JACK_OUT
 
 
 @pytest.mark.parametrize(("color", "files", "stays"), [("orange", 14, True), ("red", 14, False), ("orange", 19, False)])
 def test_a_failure_is_retried_only_at_fair_odds(color, files, stays):
     table = Table(host__color=color, host__files=files)
     table.performs(0, 0)
-    assert decision(table) == (Move.PERFORM, PLAN if stays else LOG_OFF)
+    assert table.move() == (Move.PERFORM, PLAN if stays else LOG_OFF)
 
 
 @pytest.mark.parametrize(("size", "move"), [(360, Move.WAIT), (361, Move.PERFORM)])
@@ -114,7 +109,7 @@ def test_a_hurt_icon_stays_for_a_file_that_arrives_this_turn(size, move):
     table = Table(operations="download-data+graceful-logoff", file_size=size, host__access=8)
     table.performs(1, 0)
     table.run.deck.icon_boxes = 6
-    assert decision(table)[0] == move
+    assert table.move()[0] == move
 
 
 def downloading(ic="Killer-6", **settings):
@@ -128,7 +123,7 @@ def downloading(ic="Killer-6", **settings):
 @pytest.mark.parametrize("size", [100, 1000])
 def test_ic_that_is_crashed_while_the_last_file_arrives_is_suppressed(size):
     table = downloading(file_size=size)
-    assert decision(table)[0] == Move.ATTACK
+    assert table.move()[0] == Move.ATTACK
     table.attacks(1, 0)
     assert (table.run.history.ic_crashed, table.run.deck.suppressed, table.run.host.tally) == (1, 1, 0)
 
@@ -138,7 +133,7 @@ def test_ic_that_is_crashed_while_the_last_file_arrives_is_suppressed(size):
     [("Killer-6", 100, Move.WAIT), ("Killer-6", 1000, Move.ATTACK), ("Black IC-6", 100, Move.ATTACK)],
 )
 def test_one_who_could_not_suppress_it_holds_fire_if_the_file_is_due(ic, size, move):
-    assert decision(downloading(ic, file_size=size, tactics__suppress=0))[0] == move
+    assert downloading(ic, file_size=size, tactics__suppress=0).move()[0] == move
 
 
 @pytest.mark.parametrize(
@@ -163,26 +158,26 @@ def test_a_crashed_deception_is_reloaded_for_the_logoff_if_nothing_presses(ic, m
     table = with_the_file(Table(ic, *[3] if ic else [], operations="edit-file+graceful-logoff"))
     deck = table.run.deck
     deck.utilities[Utility.DECEPTION], deck.jammed, deck.loadable = 0, *[flags.of([Utility.DECEPTION])] * 2
-    assert decision(table)[0] == move
+    assert table.move()[0] == move
 
 
 @pytest.mark.parametrize(("account", "move"), [("user", Move.ATTACK), ("security", Move.PERFORM)])
 def test_what_needs_no_test_comes_before_a_fight(account, move):
-    assert decision(Table("Killer-6", 3, account=account))[0] == move
+    assert Table("Killer-6", 3, account=account).move()[0] == move
 
 
 def test_a_crippled_persona_leaves():
     table = Table("Marker-6", tactics__response="ignore")
     table.ic_acts(8, 0)
-    assert decision(table) == (Move.PERFORM, PLAN)
+    assert table.move() == (Move.PERFORM, PLAN)
     table.ic_acts(4, 0)
-    assert decision(table) == (Move.PERFORM, LOG_OFF)
+    assert table.move() == (Move.PERFORM, LOG_OFF)
 
 
 def test_a_crippled_sensor_is_no_reason_to_leave():
     table = Table("Jammer-6", tactics__response="ignore", tactics__retreat_crippled=3)
     table.ic_acts(8, 0)
-    assert (table.run.deck.persona[Attribute.SENSOR], decision(table)) == (2, (Move.PERFORM, PLAN))
+    assert (table.run.deck.persona[Attribute.SENSOR], table.move()) == (2, (Move.PERFORM, PLAN))
 
 
 def test_changing_mode_takes_a_complex_action_and_the_deck_goes_back_afterwards():

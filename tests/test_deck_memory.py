@@ -14,9 +14,7 @@ from simcore.classic.actions.swap_memory import swap_memory
 from simcore.classic.characters.sizes import program_size
 from simcore.classic.run.modifiers import detection_factor
 from simcore.classic.tactics.moves import Move
-from simcore.classic.turns.survey import next_move
 from simcore.classic.vocabulary import Level, Utility
-from simcore.dice import Dice
 from simcore.engine import NONE
 
 PERSON = "Computer 6, Intelligence 6, Willpower 5, Body 4\nBod 3, Evasion 4, Masking 4, Sensor 4\n"
@@ -29,10 +27,6 @@ def names(utilities):
 
 def loaded(ratings):
     return {str(each) for each in Utility if ratings[each]}
-
-
-def move(table):
-    return next_move(table.p, table.run, Dice())[:2]
 
 
 @pytest.mark.parametrize(
@@ -105,10 +99,14 @@ def test_the_upload_goes_at_the_io_speed():
     table = Table(operations="edit-file", decker__active_memory=180, decker__io=50)
     table.play(swap_memory, (), Utility.DECEPTION)
     table.turn_ends()
-    assert (table.run.deck.transfer, loaded(table.run.deck.utilities), move(table)[0]) == (22, {"sleaze"}, Move.WAIT)
+    assert (table.run.deck.transfer, loaded(table.run.deck.utilities), table.move()[0]) == (
+        22,
+        {"sleaze"},
+        Move.WAIT,
+    )
     table.turn_ends()
     assert loaded(table.run.deck.utilities) == {"sleaze", "deception"}
-    assert move(table) == (Move.SWAP_MEMORY, Utility.READ_WRITE)
+    assert table.move() == (Move.SWAP_MEMORY, Utility.READ_WRITE)
 
 
 def test_a_deck_with_room_for_one_utility_swaps_for_each_operation():
@@ -122,7 +120,7 @@ def test_a_deck_with_room_for_one_utility_swaps_for_each_operation():
 def test_an_operation_that_needs_no_test_needs_no_utility():
     table = Table(operations="locate-file+edit-file", decker__active_memory=180, account="security")
     table.run.progress.task += 1
-    assert move(table)[0] == Move.PERFORM
+    assert table.move()[0] == Move.PERFORM
 
 
 def test_a_crashed_utility_takes_no_room():
@@ -139,7 +137,7 @@ def test_sleaze_counts_only_while_it_is_loaded():
 
 def test_what_cannot_fit_is_never_run_and_the_answer_says_so():
     table = Table(operations="edit-file", decker__active_memory=150)
-    assert move(table)[0] == Move.PERFORM
+    assert table.move()[0] == Move.PERFORM
     assert table.performs(0, 0)[0] == (6, 13)
     assert any(each.startswith("Read/Write is never run") for each in said(table.p.notes()))
     one_attempt = settings_of("destroy-host", {"decker.burn": 12})

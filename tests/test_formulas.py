@@ -13,7 +13,7 @@ import pytest
 from generated_formulas import rulesets
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import estimates, idle
+from support import estimates, idle, sweep_of
 
 import simcore
 from simcore import BadInput
@@ -22,7 +22,6 @@ from simcore.engine.compile import compiler, sources
 from simcore.engine.declare.house_dice import dice_of
 from simcore.engine.run.options import options
 from simcore.engine.run.runner import Runner
-from simcore.request.question import check_question
 
 _numbers = count()
 
@@ -40,10 +39,6 @@ def written(text, base="sr3", name=None):
 
 def replacing(rule, formula, base="sr3", above=""):
     return written(f"{above}\n[replace]\n{rule} = {json.dumps(formula, ensure_ascii=False)}", base)
-
-
-def sweep_of(scenario, rules, given=None):
-    return check_question(scenario, given, rules, None).sweeps[0]
 
 
 def compiled(sweep, trials):
@@ -152,7 +147,7 @@ def test_a_file_that_calls_a_rule_without_its_newer_arguments_passes_them_on():
         "from simcore.modern.replaceable import marks\nfrom simcore.engine import replaces\n"
         f'base = "{free}"\n@replaces(marks)\ndef same(rules, before):\n    return marks(rules, before)\n'
     )
-    own, old, plain = (compiled(sweep_of("datasteal", each), 3000) for each in (free, "old.py", "modern"))
+    own, old, plain = (compiled(sweep_of("datasteal", rules=each), 3000) for each in (free, "old.py", "modern"))
     assert (own == old).all()
     assert (own != plain).any()
 
@@ -163,7 +158,7 @@ def test_a_file_that_calls_a_rule_without_its_newer_arguments_passes_them_on():
 def twins(seed, base, scenario, given):
     toml, python = rulesets(seed, base)
     return (
-        sweep_of(scenario, written(text, None, f"twin{seed}.{kind}"), given)
+        sweep_of(scenario, given, written(text, None, f"twin{seed}.{kind}"))
         for text, kind in ((toml, "toml"), (python, "py"))
     )
 
@@ -373,7 +368,7 @@ def test_an_edit_or_another_file_compiles_nothing(monkeypatch):
     edited = written('[own]\na = 1\nb = 2\n[replace]\nic-acts = "d6 > a + located_successes"', name="decay.toml")
     for rules in (edited, replacing("tally", "turn", base=edited)):
         assert estimates("datasteal", rules=rules, trials=2000) != before
-        assert not sources.source_of(sweep_of("datasteal", rules).scenario, False).with_variant[-1].places
+        assert not sources.source_of(sweep_of("datasteal", rules=rules).scenario, False).with_variant[-1].places
 
 
 def test_an_own_number_is_set_swept_and_tuned():

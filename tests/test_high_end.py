@@ -12,7 +12,6 @@ from simcore.classic.job.tasks import LOG_OFF, LOOK_AHEAD, PLAN
 from simcore.classic.run.state import Status
 from simcore.classic.tactics.moves import Move
 from simcore.classic.turns import whole_run
-from simcore.classic.turns.survey import next_move
 from simcore.classic.vocabulary import Alert, Attribute, Exit
 from simcore.engine.choose.choices import Choices, Menu
 from simcore.request.question import check_question
@@ -23,10 +22,6 @@ MODES = {"rules.deck_modes": "vr2"}
 
 def elite(operations, **settings):
     return Table(steps=SHEAF, operations=operations, **{"decker": "elite", "rules": "sr3"} | settings)
-
-
-def decision(table):
-    return next_move(table.p, table.run, whole_run.Dice())
 
 
 @pytest.mark.parametrize(
@@ -128,7 +123,7 @@ def test_a_subverted_subsystem_is_easier_and_at_0_unusable():
     assert table.performs(4, 0)[0] == (10, 7)
     assert table.performs(1, 0)[0] == (10, 9 - 2)
     table.performs(9, 0)
-    assert decision(table)[1] == LOG_OFF
+    assert table.decision()[1] == LOG_OFF
     assert not table.run.progress.done
 
 
@@ -136,9 +131,9 @@ def test_a_disabled_operation_stops_everyone():
     table = elite("edit-host:disable:graceful-logoff+edit-host:enable:graceful-logoff+edit-file")
     table.performs(4, 0, 1)
     table.run.knows.leaving = True
-    assert decision(table)[0] == Move.JACK_OUT
+    assert table.decision()[0] == Move.JACK_OUT
     table.performs(4, 0, 1)
-    assert decision(table)[:2] == (Move.PERFORM, LOG_OFF)
+    assert table.decision()[:2] == (Move.PERFORM, LOG_OFF)
     table = Table("Security Decker", operations="edit-host:change:locate-decker", decker="elite")
     table.performs(4, 0, 1)
     assert table.ic_acts() == []
@@ -190,9 +185,9 @@ def test_a_sensor_subprocessor_warns_of_the_next_step():
     table = elite(
         "edit-file", decker__subprocessor="sensor", start_tally=10, tactics__margin=3, tactics__response="ignore"
     )
-    assert decision(table)[1] == LOOK_AHEAD
+    assert table.decision()[1] == LOOK_AHEAD
     table.performs(1, 0, 0, task=LOOK_AHEAD)
-    assert (table.run.knows.next_step_in, table.run.knows.next_black, decision(table)[1]) == (2, True, LOG_OFF)
+    assert (table.run.knows.next_step_in, table.run.knows.next_black, table.decision()[1]) == (2, True, LOG_OFF)
 
 
 def test_deck_modes():

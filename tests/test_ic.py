@@ -11,12 +11,7 @@ from simcore.classic.run.state import Status
 from simcore.classic.scenarios.runs import how_it_ended
 from simcore.classic.tactics.moves import Move
 from simcore.classic.turns import whole_run
-from simcore.classic.turns.survey import next_move
 from simcore.classic.vocabulary import Alert, Attribute, Exit, Subsystem, Utility
-
-
-def decision(table):
-    return next_move(table.p, table.run, whole_run.Dice())
 
 
 def test_bob_crashes_a_probe_and_suppresses_it():
@@ -110,7 +105,7 @@ def test_black_ic_holds_a_crashed_icon_and_burns_the_deck_of_a_decker_who_goes_d
     table = Table("Black IC-8")
     table.ic_acts(2, 0, 4)
     table.play(whole_run.after_action, (3, 3))
-    assert (table.run.exit, decision(table)[0]) == (Exit.NOT_YET, Move.JACK_OUT)
+    assert (table.run.exit, table.decision()[0]) == (Exit.NOT_YET, Move.JACK_OUT)
     assert table.ic_acts(2, 0, 2) == [(8, 4), (4, 6), (20, 12)]
     assert (table.run.exit, table.run.body.wounds, table.run.history.deck_damage) == (Exit.COLLAPSED, 13, 1)
 
@@ -146,7 +141,7 @@ def test_a_file_that_has_arrived_is_kept_when_the_icon_crashes(crashes_first, st
     events = [table.turn_ends, lambda: table.ic_acts(2, 0, 4)]
     for event in reversed(events) if crashes_first else events:
         event()
-    assert decision(table)[0] == Move.JACK_OUT
+    assert table.decision()[0] == Move.JACK_OUT
     table.play(whole_run.jack_out, [1, 0])
     table.play(whole_run.disconnect, [5])
     assert str(how_it_ended(table.p, table.run)) == outcome
@@ -293,20 +288,20 @@ def test_access_ic_is_fooled_or_shuts_the_door():
     assert Table("Access-8", account="user").ice.status == Status.GONE
     table = Table("Access-8", 1, 2)
     table.run.knows.leaving = True
-    assert (table.run.host.alert, decision(table)[0]) == (Alert.PASSIVE, Move.JACK_OUT)
+    assert (table.run.host.alert, table.decision()[0]) == (Alert.PASSIVE, Move.JACK_OUT)
 
 
 def test_a_barrier_is_sleazed_or_crashed():
     assert Table("Barrier-8", 2, 1).ice.status == Status.GONE
     table = Table("Barrier-8", 0, 0, tactics="reckless")
-    assert decision(table)[0] == Move.ATTACK
+    assert table.decision()[0] == Move.ATTACK
     table.attacks(2, 0)
-    assert decision(table)[0] == Move.PERFORM
+    assert table.decision()[0] == Move.PERFORM
 
 
 def test_scramble_is_decrypted_or_destroys_the_data():
     table = Table("Scramble-7")
-    assert decision(table) == (Move.PERFORM, DECRYPT, Subsystem.FILES)
+    assert table.decision() == (Move.PERFORM, DECRYPT, Subsystem.FILES)
     assert table.performs(0, 0, 0, task=DECRYPT) == [(6, 7), (8, 7), (7, 6)]
     table.performs(1, 0, task=DECRYPT)
     assert (table.ice.status, table.run.progress.data_lost, table.run.host.tally) == (Status.GONE, False, 0)
@@ -326,7 +321,7 @@ def test_a_tar_baby_crashes_its_utility_until_it_is_reloaded():
     table = Table("Tar Baby-7 (Read/Write)")
     assert table.performs(0, 0, 2, 1)[2:] == [(7, 6), (6, 7)]
     assert (table.ice.status, table.run.deck.utilities[Utility.READ_WRITE], table.run.host.tally) == (Status.GONE, 0, 0)
-    assert decision(table)[:2] == (Move.SWAP_MEMORY, Utility.READ_WRITE)
+    assert table.decision()[:2] == (Move.SWAP_MEMORY, Utility.READ_WRITE)
     table.play(whole_run.swap_memory, (), Utility.READ_WRITE)
     assert table.run.deck.transfer == 72
     table.turn_ends()
@@ -336,7 +331,7 @@ def test_a_tar_baby_crashes_its_utility_until_it_is_reloaded():
 def test_a_tar_pit_ruins_it():
     table = Table("Tar Pit-7")
     assert table.performs(0, 0, 2, 1, 1)[-1] == (7, 12)
-    assert (table.run.history.utilities_lost, decision(table)[0]) == (1, Move.PERFORM)
+    assert (table.run.history.utilities_lost, table.decision()[0]) == (1, Move.PERFORM)
     assert table.performs(0, 0)[0] == (6, 13)
 
 
@@ -375,9 +370,9 @@ def test_a_data_bomb_goes_off_on_access_unless_disarmed():
     assert table.performs(1, 0, 0)[-1] == (6, 2)
     assert (table.run.deck.icon_boxes, table.run.host.tally) == (2, 7)
     table = Table("Data Bomb-7", tactics__checks_files=True)
-    assert decision(table)[1] == CHECK_FILE
+    assert table.decision()[1] == CHECK_FILE
     table.performs(1, 0, task=CHECK_FILE)
-    assert decision(table)[1] == DISARM
+    assert table.decision()[1] == DISARM
     assert table.performs(1, 0, task=DISARM)[0] == (6, 8)
     table.performs(1, 0)
     assert (table.run.deck.icon_boxes, table.run.host.tally) == (0, 0)
@@ -400,7 +395,7 @@ def test_a_trap_springs_when_its_carrier_crashes():
 def test_a_construct_is_one_icon():
     table = Table("Construct-8 (Killer-9, Probe-6)", tactics__suppress=0)
     table.ic_acts(0, index=1)
-    assert decision(table)[:2] == (Move.ATTACK, 0)
+    assert table.decision()[:2] == (Move.ATTACK, 0)
     table.attacks(1, 2)
     assert table.ic_acts(0, index=1) == [(8, 4 + 2)]
     table.attacks(2, 0)
@@ -488,7 +483,7 @@ def test_where_a_source_is_harsher_or_kinder_than_its_book():
 
 
 def test_a_scramble_on_the_index_stops_a_search():
-    assert decision(Table("Scramble-7 (Index)", operations="locate-file")) == (
+    assert Table("Scramble-7 (Index)", operations="locate-file").decision() == (
         Move.PERFORM,
         DECRYPT,
         Subsystem.INDEX,

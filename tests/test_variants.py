@@ -12,7 +12,7 @@ import icepool
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from support import assert_exact, assert_simulates, estimates, idle, said
+from support import assert_exact, assert_simulates, estimates, idle, said, sweep_of
 
 import simcore
 from simcore.both_eras.eras import eras
@@ -60,10 +60,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, text in EXAMPLES.items():
         Path(name).write_text(text, encoding="utf-8")
-
-
-def sweep_of(scenario, settings, rules):
-    return check_question(scenario, settings, rules, None).sweeps[0]
 
 
 def in_python(sweep, trials):
