@@ -14,7 +14,7 @@ from simcore.engine.declare.names import rules_of
 from simcore.engine.declare.records import is_a
 from simcore.engine.declare.replacements import Replaceable
 from simcore.engine.declare.ruleset import Ruleset
-from simcore.engine.declare.variant import MOST_HOUSE_RULES, Variant, VariantFile
+from simcore.engine.declare.variant import Variant, VariantFile
 from simcore.engine.formulas.names import MOST_COUNTED, Names
 from simcore.engine.formulas.program import Program
 from simcore.engine.formulas.written import USUAL, Declared, FormulaRule, Text, refusal
@@ -74,8 +74,7 @@ class _File:
         digest = hashlib.sha256(repr(self._data).encode()).hexdigest()
         file = VariantFile(self._path.name, digest, written, program=True)
         whole = Variant((*self._base.files, file))
-        if len(whole.house_rules) > MOST_HOUSE_RULES:
-            raise BadInput(f"{self._path} and its bases have over {MOST_HOUSE_RULES} house rules, the limit.")
+        whole.check_size(self._path)
         program = Program(whole.layers(), self._own, self._counters)
         return Variant((*self._base.files, replace(file, program=program)))
 

@@ -15,7 +15,7 @@ from simcore.engine.declare.moments import Moments
 from simcore.engine.declare.records import Settings, State, is_a
 from simcore.engine.declare.replacements import Replacement
 from simcore.engine.declare.ruleset import Ruleset, derived
-from simcore.engine.declare.variant import MOST_HOUSE_RULES, NewKind, Variant, VariantFile
+from simcore.engine.declare.variant import NewKind, Variant, VariantFile
 from simcore.house_rules.loading import LoadedFile
 from simcore.support.errors import BadInput, unknown
 from simcore.support.files import key
@@ -35,8 +35,7 @@ def base_of(file: LoadedFile, path: Path) -> str:
 def on_top_of(base: Ruleset, file: LoadedFile, path: Path) -> Ruleset:
     own = _checked(file, path.name, base.era)
     variant = Variant((*base.variant.files, own))
-    if len(variant.house_rules) > MOST_HOUSE_RULES:
-        raise BadInput(f"{path} and its bases have over {MOST_HOUSE_RULES} house rules, the limit.")
+    variant.check_size(path)
     _refuse_idle(file, base)
     values = dict(base.values)
     for record in Variant((own,)).records(Settings):

@@ -32,8 +32,7 @@ class Panel(AnyWidget):
         try:
             with self._folder.in_use():
                 situation = Situation(address := Address.of(self.address).seen_as("odds"), self._folder)
-                metrics = address.every("metrics") or list(situation.outcome.fields)[:1]
-                return result_of(situation, address.changed({"metrics": metrics}))
+                return result_of(self._folder, address.changed({"metrics": situation.headline}))
         except BadInput:
             return None
 

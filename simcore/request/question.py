@@ -18,10 +18,9 @@ from simcore.engine.declare.ruleset import Ruleset, built_in
 from simcore.engine.declare.scenario import Scenario
 from simcore.engine.declare.sweep import Sweep, dotted, spread
 from simcore.engine.run.options import Options
-from simcore.engine.stats.metrics import Measure, key_names, measures
+from simcore.engine.stats.metrics import Measure, key_names, measures, typed_measures
 from simcore.house_rules import loading, trying
 from simcore.house_rules.rulesets import is_scenario, load_ruleset
-from simcore.language import parsing
 from simcore.request import ahead, no_effect
 from simcore.request.arguments import Given, Metrics, Rules, RulesetName, ScenarioName, listed
 from simcore.request.catalog import find_scenario, scenarios_named
@@ -105,7 +104,7 @@ def check_question(
         )
     outcome = shared_outcome(sides)
     with about("metrics"):
-        asked = measures(outcome, [part for each in listed(metrics) for part in parsing.listed(str(each))])
+        asked = typed_measures(outcome, listed(metrics))
     given = _shared_out(sides, settings or {}, folder)
     sweeps = []
     for (scenario, ruleset), own in zip(sides, given, strict=True):

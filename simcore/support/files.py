@@ -55,6 +55,11 @@ def _word(text: str) -> str:
     return re.sub(rf"[\s_{DASHES}-]+", "-", unicodedata.normalize("NFKC", text).strip().lower()).replace("\\", "/")
 
 
+def one_line(text: str) -> str:
+    """With single spaces, and nothing that cannot be printed."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
 def key(text: object) -> str:
     """The name of a setting or a metric as it is looked up: 'Sneak Pool' is 'sneak_pool'."""
     return word(text).replace("-", "_")

@@ -22,7 +22,7 @@ def _download(name: str, data: bytes) -> dict[str, str]:
 
 def csv(folder: Folder, address: Address) -> dict[str, str]:
     """Without the byte-order mark, Excel misreads accents."""
-    rows = result_of(Situation(address, folder), address).rows
+    rows = result_of(folder, address).rows
     return _download(f"{address.view}-{PurePosixPath(address.scenario).stem}.csv", csv_text(rows).encode("utf-8-sig"))
 
 

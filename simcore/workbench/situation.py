@@ -40,6 +40,11 @@ class Situation:
         """As the address would give them."""
         return self.address.every("rules") or [self.sweep.ruleset.name]
 
+    @property
+    def headline(self) -> list[str]:
+        """The metrics that are asked for, or else the first."""
+        return self.address.every("metrics") or list(self.outcome.fields)[:1]
+
     @cached_property
     def items(self) -> list[Item]:
         """A file that the question names is among them even while a slip hides what it is."""
@@ -54,6 +59,10 @@ class Situation:
     @cached_property
     def fields(self) -> dict[str, Field]:
         return {path: field for sweep in self.sweeps for path, field in sweep.fields.items()}
+
+    def era_of(self, file: str) -> str | None:
+        """None if it suits any, or is no file of the folder."""
+        return next((each.era for each in self.items if each.name == file), None)
 
     def _checked(self, address: Address) -> Question | BadInput:
         try:

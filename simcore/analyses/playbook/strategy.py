@@ -54,7 +54,7 @@ class Strategy(Tabular):
         names = "played", "setting", "value", "advice", "rules", "metric"
         value, low, high = (part[self._order, 0].ravel() for part in paired.estimates_at(z))
         change, error = change[self._order].ravel(), error[self._order].ravel()
-        return Rows(dict(zip(names, map(objects, zip(*labels, strict=True)), strict=True))) | {
+        return Rows.labelled(names, labels, objects) | {
             "estimate": value,
             "low": low,
             "high": high,

@@ -43,7 +43,7 @@ class Shares(Tabular):
         self.points = POINTS if len(self.ranges) <= MANY_SETTINGS else POINTS // 4
         (total, alone), (total_error, alone_error) = self._repeated()
         labels = [(path, sweep.ruleset.name, measure.name) for measure in self.measures for path in self.ranges]
-        rows = Rows(dict(zip(("setting", "rules", "metric"), map(list, zip(*labels, strict=True)), strict=True)))
+        rows = Rows.labelled(("setting", "rules", "metric"), labels)
         for names, value, half in (
             (("estimate", "low", "high"), total, total_error),
             (("alone", "alone_low", "alone_high"), alone, alone_error),

@@ -113,7 +113,7 @@ class Steps(Tabular):
         value, low, high = (part.ravel() for part in self._after_each(z))
         labels = [(*step[:3], self.sweep.ruleset.name, each.name) for step in self._steps for each in self.measures]
         names = "setting", "base", "value", "rules", "metric"
-        rows = Rows(dict(zip(names, map(list, zip(*labels, strict=True)), strict=True))) | {
+        rows = Rows.labelled(names, labels) | {
             "estimate": value,
             "low": low,
             "high": high,

@@ -35,6 +35,11 @@ class Purse(NamedTuple):
                 amounts.append(count(name, str(given or 0).strip(" ¥"), 0, most))
         return cls(*amounts)
 
+    @property
+    def currency(self) -> str:
+        """The one that spending is measured in."""
+        return "nuyen" if self.nuyen else "karma"
+
     def covers(self, price: Bill | Offer) -> bool:
         return price.nuyen <= self.nuyen and price.karma <= self.karma
 

@@ -16,7 +16,7 @@ MOST_ITEMS = 8
 def spending(trips: Sequence[Trip], at: int) -> ChartPanel:
     """Each point is the best found for its price, where that beats all that cost less."""
     purse, measure = trips[0].catalogue.purse, trips[0].measures[at]
-    currency, series = "nuyen" if purse.nuyen else "karma", []
+    currency, series = purse.currency, []
     for trip in trips:
         curve, cheapest = [], None
         for basket in trip.ranked:

@@ -37,8 +37,9 @@ class ShopResult(Trips, Answer):
     def glance(self, whole: bool = False) -> Glance:
         trip, *others = self.trips
         first, rest = (words.of_several(self.trips), []) if others else words.of_one(trip, self.errand.aim.sign)
-        brief = Glance([*first, *self._notes()], self.sweeps, left_out=["single items"] if rest else [])
-        return Glance([*first, *rest, *self._notes()], self.sweeps, briefer=lambda: [brief])
+        notes = self._notes()
+        brief = Glance([*first, *notes], self.sweeps, left_out=["single items"] if rest else [])
+        return Glance([*first, *rest, *notes], self.sweeps, briefer=lambda: [brief])
 
     def blocks(self) -> list[Block]:
         return [*super().blocks(), replace(odds_text.rulings_table([self.errand.prices]), title="Rulings on prices")]

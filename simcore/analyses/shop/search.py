@@ -6,7 +6,6 @@ basket to start from. No figure of the search is reported.
 
 import math
 from collections.abc import Collection, Iterable
-from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from simcore.analyses.shop.packing import Effects, Move, guesses
 from simcore.engine.choose import best_play
 from simcore.engine.choose.contest import Aim, Contest
 from simcore.engine.choose.racing import FEWEST_TRIALS, NEGLIGIBLE
-from simcore.engine.run.heats import Stream, heat
+from simcore.engine.run.heats import Stream, endless_heats
 from simcore.engine.run.options import Options
 from simcore.support import progress
 
@@ -42,7 +41,7 @@ class BasketSearch:
     def __init__(self, catalogue: Catalogue, aim: Aim, options: Options, effort: int | None = None) -> None:
         self._effort = min(effort or best_play.SEARCH_TRIALS, best_play.SEARCH_TRIALS)
         self._catalogue, self._aim, self._random = catalogue, aim, Random(options.seed)
-        self._heats = (heat(options, Stream.SHOP, number) for number in cycle(range(len(Stream.SHOP.value))))
+        self._heats = endless_heats(options, Stream.SHOP)
         self._effects: dict[Basket, Effects] = {}
         self.played, self._scale = 0, 0.0
 
@@ -76,7 +75,7 @@ class BasketSearch:
             missed = sorted(best, key=lambda ware: losses.get(ware, -math.inf))[:MOST_ALTERNATIVES]
             without = {ware: self._trimmed(self._best_for(purse, RACE, [ware])) for ware in missed}
             task.advance()
-            currency = "nuyen" if purse.nuyen else "karma"
+            currency = purse.currency
             smaller = (purse._replace(**{currency: int(each * getattr(purse, currency))}) for each in SMALLER_PURSES)
             cheaper = [self._best_for(each, SIDE_RACE) for each in smaller]
             return note(Found(best, without, cheaper, bargains))

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from simcore.both_eras.characters.vocabulary import PRIVATE, PRIVATE_ENDINGS
-from simcore.support.files import DASHES, key, word
+from simcore.support.files import DASHES, key, one_line, word
 
 LONGEST = 80
 LONGEST_ENTRY = 300
@@ -28,7 +28,7 @@ _FILLERS = {"concentration", "dice", "in", "spec", "specialisation", "specializa
 
 def tidy(text: object, longest: int = LONGEST) -> str:
     """A user's words as one short line that is safe to print, without any aside such as '(player: Ada)'."""
-    line = "".join(filter(str.isprintable, " ".join(str(text)[: 10 * longest].split())))
+    line = one_line(str(text)[: 10 * longest])
     line = _ASIDE.sub(lambda found: "" if is_private(found[1] or found[2]) else found[0], line)
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 

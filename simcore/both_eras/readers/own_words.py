@@ -9,6 +9,7 @@ from typing import NamedTuple
 from simcore.both_eras.readers.accounts import NOT_PLAYED, HostReading, Unread
 from simcore.both_eras.readers.markup import LINKS_AND_TAGS
 from simcore.both_eras.readers.pages import is_title
+from simcore.support.files import one_line
 
 LONGEST_TITLE = 60
 FEWEST_WORDS = 2
@@ -28,7 +29,7 @@ def own_words(reading: HostReading | None) -> OwnWords:
         return OwnWords()
     read = reading.taken
     unread = [each for each in reading.unread if not _is_set_aside(each)]
-    by_tally = [(each.tally, _one_line(each.words)) for each in unread if each.tally is not None]
+    by_tally = [(each.tally, one_line(each.words)) for each in unread if each.tally is not None]
     others = [each for each in unread if each.tally is None]
     title = _title(others[0], read) if others and others[0].line.number <= min(read, default=0) else None
     if title is not None:
@@ -48,7 +49,7 @@ def _is_set_aside(each: Unread) -> bool:
 
 def _title(first: Unread, read: set[int]) -> str | None:
     """Empty if it is only a label, and None if it is prose."""
-    words = _one_line(first.words).rstrip(":") if first.line.number in read else _as_text(first.line.raw)
+    words = one_line(first.words).rstrip(":") if first.line.number in read else _as_text(first.line.raw)
     words = re.sub(r"(?i)^(title|name|(matrix )?host)(: *|$)", "", words)
     is_short = len(words) <= LONGEST_TITLE and not words.endswith(".")
     return words if is_short and (first.line.is_heading or first.line.number == 1 or is_title(words)) else None
@@ -79,8 +80,4 @@ def _as_text(raw: str) -> str:
     text = LINKS_AND_TAGS.sub("", re.sub(r"\[([^][]*)\]\([^\s()]*\)", r"\1", re.sub(r"<br ?/?>", " ", raw)))
     text = re.sub(r"\*\*|__|`|^(?:[\s#>*•/]|[+-](?![0-9]))+", "", html.unescape(text))
     text = re.sub(r"(?<!\w)[*_]([^*_]+)[*_](?!\w)", r"\1", text)
-    return _one_line(" · ".join(filter(str.strip, re.split(r"[|\t]", text))))
-
-
-def _one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    return one_line(" · ".join(filter(str.strip, re.split(r"[|\t]", text))))

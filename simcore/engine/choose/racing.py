@@ -1,7 +1,6 @@
 """Spends a search's trials on races, in which rivals drop out as they fall behind."""
 
 from collections.abc import Mapping
-from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from simcore.engine.choose.choices import Choices
 from simcore.engine.choose.contest import Aim, Contest, Standing
 from simcore.engine.declare.sweep import Sweep
-from simcore.engine.run.heats import Stream, heat
+from simcore.engine.run.heats import Stream, endless_heats
 from simcore.engine.run.options import Options
 
 FEWEST_TRIALS, SURVEY_TRIALS = 100, 200
@@ -52,7 +51,7 @@ class Racing:
     ) -> None:
         self._sweep, self._situation = sweep, situation
         self._aim, self._effort = aim, effort
-        self._heats = (heat(options, stream, number) for number in cycle(range(len(stream.value))))
+        self._heats = endless_heats(options, stream)
         self.played, self.scale = 0, 0.0
 
     @property

@@ -12,7 +12,8 @@ from simcore.support.errors import BadInput, about, blaming, unknown
 from simcore.support.files import key, located, merged, word
 
 FORMAT_VERSION = 1
-_FLAT = ("rulings", "numbers")
+FLAT = ("rulings", "numbers")
+"""A file sorts its single values under these headings, which are no part of their names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ def derived(path: Path, data: dict[str, Any], base: Ruleset) -> Ruleset:
         for name, value in _flattened(data).items():
             with about(name):
                 if name not in values:
-                    raise unknown("ruling, number or table", name, [*values, *_FLAT])
+                    raise unknown("ruling, number or table", name, [*values, *FLAT])
                 is_table = isinstance(values[name], dict)
                 values[name] = _table(name, values[name], value, base.optional_columns) if is_table else value
     shadows = _built_in_files().get(word(path.stem), path) != path
@@ -90,8 +91,8 @@ def derived(path: Path, data: dict[str, Any], base: Ruleset) -> Ruleset:
 
 
 def _flattened(data: dict[str, Any]) -> dict[str, Any]:
-    flat = {name: value for name, value in data.items() if name not in _FLAT}
-    for section in _FLAT:
+    flat = {name: value for name, value in data.items() if name not in FLAT}
+    for section in FLAT:
         flat |= {key(name): value for name, value in _section(section, data.get(section, {})).items()}
     return flat
 

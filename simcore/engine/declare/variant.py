@@ -20,6 +20,7 @@ from simcore.engine.declare.replacements import (
     in_simcore,
 )
 from simcore.engine.declare.seams import Hook, Seam
+from simcore.support.errors import BadInput
 
 MOST_HOUSE_RULES = 62
 Thing = TypeVar("Thing")
@@ -61,6 +62,11 @@ class Variant:
     @property
     def program(self) -> Any:
         return next((file.program for file in reversed(self.files) if file.program), None)
+
+    def check_size(self, file: object) -> None:
+        """Each house rule takes a bit of one word. `file` is the last of them, for the message."""
+        if len(self.house_rules) > MOST_HOUSE_RULES:
+            raise BadInput(f"{file} and its bases have over {MOST_HOUSE_RULES} house rules, the limit.")
 
     def bit_of(self, rule: HouseRule) -> int:
         """The one that notes that it has come up. Python's count up, since a kernel has theirs written in."""

@@ -3,8 +3,10 @@
 No heat plays the trials of any user's seed, so the luck that took a candidate through is never in its figures.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, unique
+from itertools import cycle
 
 from simcore.engine.run.options import Options
 
@@ -35,3 +37,8 @@ def heat(options: Options, stream: Stream, number: int = 0, *, trials: int | Non
     """The options for one of a stream's heats. It is as long as the answer, or has at most so many `trials`."""
     own = replace(options, seed=~(options.seed ^ (stream.value[number] * _SPREADING % 2**63)))
     return own if trials is None else replace(own, trials=min(trials, options.trials), precision=None)
+
+
+def endless_heats(options: Options, stream: Stream) -> Iterator[Options]:
+    """Each of a stream's heats in turn, and then the first again."""
+    return (heat(options, stream, number) for number in cycle(range(len(stream.value))))

@@ -114,6 +114,11 @@ def measures(outcome: type[Outcome], names: Iterable[str]) -> list[Measure]:
     return [replace(each, incidental=names is outcome.fields and place > 0) for place, each in enumerate(found)]
 
 
+def typed_measures(outcome: type[Outcome], texts: Iterable[object]) -> list[Measure]:
+    """As a user gives them: each text may list several, with commas."""
+    return measures(outcome, [part for each in texts for part in parsing.listed(str(each))])
+
+
 def key_names(outcome: type[Outcome]) -> set[str]:
     """The names of the measures that matter most: its `key_metrics`, and any that were declared since."""
     owner = next(base for base in outcome.__mro__ if "key_metrics" in vars(base))

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
@@ -40,6 +40,13 @@ class Rows:
     @classmethod
     def of(cls, frame: "pd.DataFrame") -> "Rows":
         return cls({str(name): column.to_numpy() for name, column in frame.items()})
+
+    @classmethod
+    def labelled(
+        cls, names: Sequence[str], labels: Sequence[Sequence[Any]], column: Callable[[Sequence[Any]], Column] = list
+    ) -> "Rows":
+        """The columns that say what each row is about, from a tuple for each row."""
+        return cls(dict(zip(names, map(column, zip(*labels, strict=True)), strict=True)))
 
     def __or__(self, more: dict[str, Column]) -> "Rows":
         return Rows(self.columns | more)

@@ -12,6 +12,7 @@ from simcore.engine.run.runner import BLOCK
 from simcore.support.errors import BadInput
 from simcore.support.progress import observer_in_force
 from simcore.workbench.address import Address
+from simcore.workbench.folder import Folder
 from simcore.workbench.situation import Situation
 
 ROUGH_TRIALS = BLOCK, 16 * BLOCK, 256 * BLOCK
@@ -44,8 +45,8 @@ class Card:
         return [*(question.changed({"trials": each, "precision": None}) for each in rough), question]
 
 
-def result_of(situation: Situation, question: Address) -> Any:
-    return recorded(question.analysis, question.arguments(), question.running(), situation.folder.root)
+def result_of(folder: Folder, question: Address) -> Any:
+    return recorded(question.analysis, question.arguments(), question.running(), folder.root)
 
 
 def cells_in(situation: Situation) -> int:
@@ -62,7 +63,7 @@ def played(situation: Situation, cards: list[Card]) -> Iterator[dict[str, Any]]:
             if question is None or card.name in done:
                 continue
             try:
-                result = card.work(question) if card.work else result_of(situation, question)
+                result = card.work(question) if card.work else result_of(situation.folder, question)
                 with situation.wording.in_force():
                     told = card.show(result)
                 is_final = question is card.question or getattr(result, "played", 1) == 0
@@ -80,7 +81,7 @@ def wound_up(situation: Situation, card: Card) -> Iterator[dict[str, Any]]:
         observer = observer_in_force()
         observer.bests.update(bests)
         observer.stop()
-        result = result_of(situation, card.question)
+        result = result_of(situation.folder, card.question)
         with situation.wording.in_force():
             told = card.show(result)
         yield told | _heading(card, is_final=True)

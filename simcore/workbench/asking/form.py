@@ -7,14 +7,13 @@ from simcore.both_eras.endings import WholeRunResult
 from simcore.engine import Lookup
 from simcore.engine.declare import links
 from simcore.engine.declare.binding import children, resolved
-from simcore.engine.declare.eras import era_folders
 from simcore.engine.declare.fields import REQUIRED, Field
 from simcore.engine.declare.ruleset import built_in, built_in_names
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.stats.metrics import Measure, measures
 from simcore.reporting.digits import capital, typed
 from simcore.reporting.name_text import measure_words, setting_words, value_words
-from simcore.request.catalog import scenarios
+from simcore.request.catalog import scenarios, scenarios_named
 from simcore.workbench.address import key_of
 from simcore.workbench.controls import choices, control
 from simcore.workbench.shelf import DECKERS, HOSTS, RULES, SCENARIOS, Item
@@ -47,13 +46,8 @@ def _scenarios(situation: Situation) -> list[dict[str, str]]:
     return [each | {"group": groups[each["value"]]} for each in choices(groups, value_title)]
 
 
-def _eras_of(situation: Situation) -> list[str]:
-    name = situation.sweep.scenario.name
-    return [era for era in era_folders() if any((each.name, each.era) == (name, era) for each in scenarios())]
-
-
 def _rulesets(situation: Situation) -> list[dict[str, str]]:
-    suited = _eras_of(situation) or [situation.sweep.ruleset.era]
+    suited = [each.era for each in scenarios_named(situation.sweep.scenario.name)] or [situation.sweep.ruleset.era]
     names = [name for era in suited for name in built_in_names() if built_in(name).era == era]
     own = [each.name for each in situation.items if each.kind == RULES and each.era in (None, *suited)]
     return [
@@ -65,7 +59,7 @@ def _rulesets(situation: Situation) -> list[dict[str, str]]:
 def _other_era(situation: Situation) -> str | None:
     """The ruleset to set beside these, if another era has the same job."""
     shown = {sweep.ruleset.era for sweep in situation.sweeps}
-    twins = (each for each in scenarios() if each.name == situation.sweep.scenario.name and each.era not in shown)
+    twins = (each for each in scenarios_named(situation.sweep.scenario.name) if each.era not in shown)
     return next((each.default_rules for each in twins), None)
 
 

@@ -15,9 +15,8 @@ from simcore.analyses.compare.comparison import Comparison
 from simcore.engine.choose.best_play import BestPlay, align_plays
 from simcore.engine.declare.sweep import Sweep
 from simcore.engine.run.options import options
-from simcore.engine.stats.metrics import first_metric, measures
+from simcore.engine.stats.metrics import first_metric, typed_measures
 from simcore.house_rules.loading import file_of
-from simcore.language import parsing
 from simcore.reporting import odds_text
 from simcore.reporting.blocks import Lead, Note
 from simcore.request.question import Question, check_question, shared_outcome
@@ -137,5 +136,5 @@ def _compared(folder: Folder, sides: list[Side], question: Address) -> Compariso
                 raise
     align_plays([each for each in sweeps if isinstance(each, BestPlay)], 1)
     outcome = shared_outcome([(each.scenario, each.ruleset) for each in sweeps])
-    asked = [part for each in question.every("metrics") for part in parsing.listed(each)]
-    return Comparison(sweeps, outcome, measures(outcome, asked) if asked else first_metric(outcome), [], how)
+    asked = typed_measures(outcome, question.every("metrics")) or first_metric(outcome)
+    return Comparison(sweeps, outcome, asked, [], how)

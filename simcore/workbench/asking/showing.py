@@ -7,8 +7,7 @@ from typing import Any
 from simcore.analyses.replay.trials import Story
 from simcore.analyses.result import Answer
 from simcore.engine.stats.estimates import Estimates
-from simcore.engine.stats.metrics import Measure, measures
-from simcore.language import parsing
+from simcore.engine.stats.metrics import Measure, typed_measures
 from simcore.reporting import odds_text
 from simcore.reporting.blocks import Block, Lead, Note, Table, as_data, is_folded
 from simcore.reporting.chart import Chart
@@ -56,7 +55,7 @@ def answer(situation: Situation, address: Address, result: Any) -> dict[str, Any
 def story(situation: Situation, address: Address, run: Story) -> dict[str, Any]:
     lead, *rest = run.blocks()
     if run.trial is not None and (where := address.every("where")):
-        conditions = measures(situation.outcome, [part for each in where for part in parsing.listed(each)])
+        conditions = typed_measures(situation.outcome, where)
         clauses = [each.label if each.is_clause else _FAILS.get(each.name, each.label) for each in conditions]
         lead = Lead(f"{'A typical' if address.last('typical') else 'The first'} run in which {joined(clauses)}.")
     return card(situation, [lead, *rest])

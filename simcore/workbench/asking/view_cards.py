@@ -78,14 +78,10 @@ def _with_trials(question: Address, trials: int) -> Address:
     return question if is_given else question.changed({"trials": trials})
 
 
-def _headline(situation: Situation, address: Address) -> list[str]:
-    return address.every("metrics") or list(situation.outcome.fields)[:1]
-
-
 def _across(situation: Situation, address: Address) -> Card:
     across = address.every("across")[-MOST_AXES:]
     question = address.with_settings({path: axes.points(situation, path) for path in across})
-    question = _with_trials(question.changed({"across": None, "metrics": _headline(situation, address)}), CHART_TRIALS)
+    question = _with_trials(question.changed({"across": None, "metrics": situation.headline}), CHART_TRIALS)
 
     def show(result: Any) -> dict[str, Any]:
         chart, now = result.chart(), whole_number(axes.value_now(situation, across[0]))
@@ -105,7 +101,7 @@ def _over_the_presets(situation: Situation, address: Address, base: str) -> Card
         if field.table in (DECKERS, HOSTS) and not is_series(field.type) and not sweep.why_unused(path)
     }
     own = {path: None for path in address.settings if sweep.fields.top(path) in (*presets, "rules")}
-    question = address.seen_as("compare", rules=[base, situation.rules[0]], metrics=_headline(situation, address))
+    question = address.seen_as("compare", rules=[base, situation.rules[0]], metrics=situation.headline)
     question = _with_trials(question.with_settings(own | presets), PRESET_TRIALS)
     return replace(_card(situation, "presets", question), cells=2 * 4 ** len(presets))
 

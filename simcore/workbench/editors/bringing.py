@@ -7,7 +7,7 @@ from typing import Any
 
 from simcore.both_eras.eras import era_named
 from simcore.engine.declare.sweep import spread
-from simcore.request.catalog import scenarios
+from simcore.request.catalog import scenarios_named
 from simcore.support.errors import BadInput
 from simcore.support.files import word
 from simcore.workbench.address import Address, key_of
@@ -59,10 +59,10 @@ def taken_up(folder: Folder, address: Address, kind: str, name: str, changes: li
     if kind == REPORTS:
         return Edit(changes, address.seen_as("report", file=name), said)
     situation = Situation(address, folder)
-    era = next((each.era for each in situation.items if each.name == name), None) or situation.sweep.ruleset.era
+    era = situation.era_of(name) or situation.sweep.ruleset.era
     is_other_era = {sweep.ruleset.era for sweep in situation.sweeps} != {era}
     if kind == RULES or is_other_era:
-        has_job = any((each.name, each.era) == (situation.sweep.scenario.name, era) for each in scenarios())
+        has_job = any(each.era == era for each in scenarios_named(situation.sweep.scenario.name))
         job = address.scenario if has_job or not is_other_era else Address.scenario
         address, _ = carried(folder, address, job, [name if kind == RULES else era_named(era).default_rules])
         said += f" It is for the {era} rules, so those are now in use." if is_other_era and kind != RULES else ""

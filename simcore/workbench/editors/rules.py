@@ -9,7 +9,7 @@ from typing import Any
 
 from simcore.engine.declare.binding import NO, YES, whole_number
 from simcore.engine.declare.names import rules_of
-from simcore.engine.declare.ruleset import Ruleset, built_in, built_in_names
+from simcore.engine.declare.ruleset import FLAT, Ruleset, built_in, built_in_names
 from simcore.house_rules.formulas import KEYS
 from simcore.house_rules.rulesets import load_ruleset
 from simcore.reporting.digits import typed
@@ -25,8 +25,6 @@ from simcore.workbench.folder import Edit, Folder
 from simcore.workbench.shelf import RULES
 from simcore.workbench.situation import Situation
 from simcore.workbench.wording import value_title
-
-_FLAT = "rulings", "numbers"
 
 
 def own_file(situation: Situation) -> str | None:
@@ -68,10 +66,10 @@ def editor(situation: Situation) -> dict[str, Any]:
     told["changes"] = [] if fault else [vars(each) for each in text_of_changes(situation.sweep.ruleset).changes]
     with suppress(BadInput):  # Then it is no TOML, and only its text can be shown.
         base, written = _base(situation, name), _written(folder, name)
-        values = {each: own for each, own in written.items() if each not in (*KEYS, *_FLAT)}
+        values = {each: own for each, own in written.items() if each not in (*KEYS, *FLAT)}
         values |= {
             key(each): own
-            for part in _FLAT
+            for part in FLAT
             if isinstance(written.get(part), dict)
             for each, own in written[part].items()
         }
@@ -210,9 +208,7 @@ def _put(base: Ruleset, document: Any, place: list[str], value: Any) -> None:
     value = None if value in ("", None) or (was is not None and word(_shown(value)) == word(_shown(was))) else value
     if len(place) == 1:
         field = rules_of(base.era).get(f"rules.{place[0]}")
-        homes = [
-            each for each in _FLAT if key(place[0]) in map(key, document.get(toml_files.spelt(document, each), ()))
-        ]
+        homes = [each for each in FLAT if key(place[0]) in map(key, document.get(toml_files.spelt(document, each), ()))]
         is_bare = key(place[0]) in map(key, document)
         place = (
             place

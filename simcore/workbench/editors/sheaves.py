@@ -25,7 +25,7 @@ _REMARK = re.compile(r"\s+(#|//|<!--).*")
 
 class _Host:
     def __init__(self, situation: Situation, name: str) -> None:
-        rules = rules_for(situation, next((each.era for each in situation.items if each.name == name), None))
+        rules = rules_for(situation, situation.era_of(name))
         self._lookup = Lookup(built_in(rules) if rules else situation.sweep.ruleset, situation.folder.root)
         self.era, self._name, self._path = hosts_of(self._lookup.ruleset.era), name, situation.folder.path(name)
 

@@ -166,7 +166,7 @@ def roll(folder: Folder, address: Address, wanted: dict[str, str]) -> Edit:
 def copy(folder: Folder, address: Address, kind: str, name: str) -> Edit:
     """One to edit, of a preset, a file or an export."""
     situation = Situation(address, folder)
-    rules = rules_for(situation, next((each.era for each in situation.items if each.name == name), None))
+    rules = rules_for(situation, situation.era_of(name))
     presets = situation.sweep.ruleset.values[kind]
     if name in presets and kind == HOSTS:
         text, suffix = "\n".join(host_card(situation, name, rules).lines()), ".txt"
