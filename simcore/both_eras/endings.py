@@ -72,13 +72,14 @@ class WholeRunResult(Outcome):
 
 
 def dumped_keeps_file_ruling() -> Any:
-    return ruling("a decker who is dumped with the file, or with any other job done, has succeeded if still conscious")
+    help = "a decker who is dumped with the file, or with any other job done, has succeeded if still conscious"
+    return ruling(help, assumed=True)
 
 
 def ending(done: bool, dumped: bool, dumped_keeps_file: bool, alarm: bool, traced: bool) -> Ending:
     """How a run ends for a decker who is out and conscious.
 
-    Source: the 2057 page, whose decker has the loot as soon as it is downloaded.
+    Assumed. The 2057 page's decker has the loot as soon as it is downloaded, but no source scores a dump after that.
     """
     if dumped and not (done and dumped_keeps_file):
         return Ending.DUMPED
